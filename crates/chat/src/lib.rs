@@ -1,0 +1,1 @@
+//! Messages, replies, and the trait that a chat platform implements.

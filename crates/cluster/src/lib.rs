@@ -1,0 +1,1 @@
+//! Locks, budgets and notifications, in one process or on Redis.

@@ -1,0 +1,1 @@
+//! What server and workers both do: admit a message, publish a revision.

@@ -1,0 +1,1 @@
+//! Turns the settings of other gateways into a policy.

@@ -1,0 +1,1 @@
+//! The REST API, sign-in and live events; serves the dashboard.

@@ -1,0 +1,1 @@
+//! Holds connections, and takes a message from inbox to turn to outbox.
