@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::yaml::Node;
+
 /// An error that makes a policy invalid.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Problem {
@@ -14,6 +16,21 @@ pub struct Problem {
     pub message: String,
     /// The way out.
     pub help: Option<String>,
+}
+
+impl Problem {
+    /// `key` repeats the key `name` of an earlier line.
+    pub(crate) fn duplicate(key: &Node, name: &str, first_line: u32) -> Self {
+        key.problem(format!("duplicate key {}", quoted(name)), format!("merge it with the one on line {first_line}"))
+    }
+}
+
+/// A user's text in backticks, kept short and on one line.
+pub(crate) fn quoted(text: &str) -> String {
+    const MAX_SHOWN: usize = 80;
+    let shown: String = text.chars().take(MAX_SHOWN).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let cut = if text.chars().nth(MAX_SHOWN).is_some() { "…" } else { "" };
+    format!("`{shown}{cut}`")
 }
 
 impl fmt::Display for Problem {
