@@ -1,0 +1,84 @@
+//! The chats that each bot is in, or was.
+
+use sea_orm::{QueryOrder, entity::prelude::*};
+
+use crate::{Result, Store, bots, now, storable};
+
+/// One chat, as one bot knows it.
+#[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
+#[sea_orm(table_name = "chats")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub bot_id: String,
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub chat: String,
+    pub tenant_id: String,
+    pub name: String,
+    pub kind: String,
+    /// False once the bot has left.
+    pub present: bool,
+    pub added_by: Option<String>,
+    pub bot_is_admin: Option<bool>,
+    pub size: Option<i64>,
+    /// Its channels' ids and names, as JSON.
+    pub channels: Option<String>,
+    pub first_seen_at: i64,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+/// News of a chat. `None` keeps what is known.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub chat: String,
+    pub name: String,
+    pub kind: String,
+    pub added_by: Option<String>,
+    pub bot_is_admin: Option<bool>,
+    pub size: Option<i64>,
+    pub channels: Option<String>,
+}
+
+impl Store {
+    /// Records that a bot is in a chat.
+    pub async fn record_chat(&self, bot: &bots::Model, seen: Sighting) -> Result<()> {
+        let upsert = "INSERT INTO chats
+                (bot_id, chat, tenant_id, name, kind, added_by, bot_is_admin, size, channels, first_seen_at, present)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, TRUE)
+            ON CONFLICT (bot_id, chat) DO UPDATE SET name = $4, kind = $5, present = TRUE,
+                added_by = COALESCE($6, chats.added_by), bot_is_admin = COALESCE($7, chats.bot_is_admin),
+                size = COALESCE($8, chats.size), channels = COALESCE($9, chats.channels)";
+        let values = [
+            (&bot.id).into(),
+            seen.chat.into(),
+            (&bot.tenant_id).into(),
+            storable(&seen.name).into(),
+            seen.kind.into(),
+            seen.added_by.into(),
+            seen.bot_is_admin.into(),
+            seen.size.into(),
+            seen.channels.into(),
+            now().into(),
+        ];
+        self.change(upsert, values).await.map(drop)
+    }
+
+    /// Records that a bot left a chat. Whoever added it does not vouch for its return.
+    pub async fn record_leaving(&self, bot: &bots::Model, chat: &str) -> Result<()> {
+        let update = "UPDATE chats SET present = FALSE, added_by = NULL WHERE bot_id = $1 AND chat = $2";
+        self.change(update, [(&bot.id).into(), chat.into()]).await.map(drop)
+    }
+
+    /// A bot's chats, by name.
+    pub async fn chats(&self, bot: &bots::Model) -> Result<Vec<Model>> {
+        Ok(Entity::find().filter(Column::BotId.eq(&bot.id)).order_by_asc(Column::Name).all(&self.reader).await?)
+    }
+
+    /// Every bot's record of one chat, whatever its tenant.
+    pub async fn trace_chat(&self, chat: &str) -> Result<Vec<Model>> {
+        Ok(Entity::find().filter(Column::Chat.eq(chat)).all(&self.reader).await?)
+    }
+}

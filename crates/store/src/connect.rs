@@ -1,0 +1,130 @@
+//! Opens and migrates the database.
+
+use std::{sync::Arc, time::Duration};
+
+use postern_migrations::Migrator;
+use sea_orm::{
+    ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
+    SqliteTransactionMode, Statement, TransactionOptions, TransactionTrait, Value,
+    sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous},
+};
+use sea_orm_migration::MigratorTrait;
+
+use crate::{Keys, Result, StoreError};
+
+const POSTGRES_CONNECTIONS: u32 = 10;
+const SQLITE_READERS: u32 = 2;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// Any number would do, as long as every release uses the same.
+const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
+
+/// The database. Clones share their connections.
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) reader: DatabaseConnection,
+    /// SQLite has one writer at a time, so writers queue for a single connection instead of for its lock.
+    pub(crate) writer: DatabaseConnection,
+    pub(crate) keys: Arc<Keys>,
+}
+
+impl Store {
+    /// Connects, migrates, and checks that `keys` open this database's secrets.
+    pub async fn open(url: &str, keys: Keys) -> Result<Self> {
+        let (reader, writer) = match url.split_once(':') {
+            Some(("sqlite", _)) => {
+                let writer = Database::connect(sqlite(url, 1)).await?;
+                (Database::connect(sqlite(url, SQLITE_READERS)).await?, writer)
+            }
+            // A malformed URL is caught here, since the driver would repeat it, password and all.
+            Some(("postgres" | "postgresql", _)) if url::Url::parse(url).is_ok() => {
+                let pool = Database::connect(postgres(url)).await?;
+                (pool.clone(), pool)
+            }
+            _ => return Err(StoreError::BadUrl),
+        };
+        let store = Self { reader, writer, keys: Arc::new(keys) };
+        store.migrate().await?;
+        store.check_key().await?;
+        Ok(store)
+    }
+
+    /// Whether the database answers.
+    pub async fn ping(&self) -> Result<()> {
+        Ok(self.reader.ping().await?)
+    }
+
+    /// The keys that seal this database's secrets.
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// Processes that start together take turns.
+    async fn migrate(&self) -> Result<()> {
+        let transaction = self.begin().await?;
+        if self.is_postgres() {
+            transaction.execute_unprepared(&format!("SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")).await?;
+        }
+        Migrator::up(&transaction, None).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Starts a write transaction. Await nothing but its own queries until it ends.
+    pub(crate) async fn begin(&self) -> Result<DatabaseTransaction> {
+        let mode = (!self.is_postgres()).then_some(SqliteTransactionMode::Immediate);
+        let options = TransactionOptions { sqlite_transaction_mode: mode, ..Default::default() };
+        Ok(self.writer.begin_with_options(options).await?)
+    }
+
+    /// A statement with `$1` placeholders, in which `{now}` is the database's clock: the one that all workers share.
+    pub(crate) fn sql(&self, text: &str, values: impl IntoIterator<Item = Value>) -> Statement {
+        let now = if self.is_postgres() {
+            "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
+        } else {
+            "CAST(unixepoch('subsec') * 1000 AS INTEGER)"
+        };
+        Statement::from_sql_and_values(self.writer.get_database_backend(), text.replace("{now}", now), values)
+    }
+
+    /// Runs one write, and says how many rows it changed.
+    pub(crate) async fn change(&self, text: &str, values: impl IntoIterator<Item = Value>) -> Result<u64> {
+        Ok(self.writer.execute_raw(self.sql(text, values)).await?.rows_affected())
+    }
+
+    /// Reads one count or sum.
+    pub(crate) async fn total(&self, text: &str, values: impl IntoIterator<Item = Value>) -> Result<u64> {
+        let row = self.reader.query_one_raw(self.sql(text, values)).await?;
+        let total = row.map(|row| row.try_get_by_index::<Option<i64>>(0)).transpose()?.flatten();
+        Ok(total.unwrap_or_default().unsigned_abs())
+    }
+
+    fn is_postgres(&self) -> bool {
+        self.writer.get_database_backend() == DbBackend::Postgres
+    }
+}
+
+fn pool(url: &str, connections: u32) -> ConnectOptions {
+    let mut options = ConnectOptions::new(url);
+    options.max_connections(connections).acquire_timeout(LONGEST_WAIT).sqlx_logging(false).record_stmt_in_spans(false);
+    options
+}
+
+fn sqlite(url: &str, connections: u32) -> ConnectOptions {
+    let mut options = pool(url, connections);
+    options.test_before_acquire(false).map_sqlx_sqlite_opts(|sqlite| {
+        sqlite
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(LONGEST_WAIT)
+    });
+    options
+}
+
+fn postgres(url: &str) -> ConnectOptions {
+    let mut options = pool(url, POSTGRES_CONNECTIONS);
+    // A worker that freezes inside a transaction must not keep its slot's row from the next holder.
+    options
+        .test_before_acquire_if_idle_for(Duration::from_secs(1))
+        .map_sqlx_postgres_opts(|postgres| postgres.options([("idle_in_transaction_session_timeout", "3000")]));
+    options
+}
