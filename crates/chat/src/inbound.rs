@@ -1,0 +1,79 @@
+//! What arrives from a platform.
+
+use postern_policy::{Event, Id};
+use serde::{Deserialize, Serialize};
+
+use crate::Address;
+
+/// Updates in the platform's order, and the cursor that lies just past them.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub updates: Vec<Update>,
+    pub cursor: String,
+    /// The cursor names a new session, so it is worth saving at once.
+    pub new_session: bool,
+}
+
+/// One thing that happened.
+#[derive(Clone, Debug)]
+pub enum Update {
+    Message(Box<Message>),
+    /// The bot is in this chat: it joined, first heard it, or something about it changed.
+    Chat(ChatInfo),
+    /// The bot left this chat, or was removed.
+    Left(Id),
+    /// A Telegram group became a supergroup.
+    Moved {
+        from: Id,
+        to: Id,
+    },
+    /// An event of this kind could not be read.
+    Unreadable(String),
+}
+
+/// A message by anyone but the bot itself. It is stored in the inbox as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    /// The same for a redelivery, and for no other message that any bot receives on this platform.
+    pub key: String,
+    /// What the policy judges. The gate fills in `bot`, `at`, `facts` and the counts.
+    pub event: Event,
+    /// The sender as people see them.
+    pub display_name: String,
+    /// The text for the agent: the bot's own mention removed, others' readable, attachments named.
+    pub body: String,
+    /// Where an answer goes. It also names the conversation.
+    pub address: Address,
+}
+
+/// What kind of place a chat is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChatKind {
+    Guild,
+    Group,
+    /// A Telegram group with topics.
+    Forum,
+    /// A Telegram broadcast channel.
+    Channel,
+}
+
+/// A chat that the bot is in. `None` means not known from this update.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatInfo {
+    pub id: Id,
+    pub name: String,
+    pub kind: ChatKind,
+    pub added_by: Option<Id>,
+    pub bot_is_admin: Option<bool>,
+    pub size: Option<u32>,
+    /// All of a guild's text channels.
+    pub channels: Option<Vec<ChannelInfo>>,
+}
+
+/// A channel of a chat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChannelInfo {
+    pub id: Id,
+    pub name: String,
+}
