@@ -1,0 +1,58 @@
+//! What a bot's handle and its connection share.
+
+use std::{collections::HashMap, fmt::Display, slice, sync::Arc};
+
+use parking_lot::Mutex;
+use postern_chat::{ChatKind, Identity, kit::Transport};
+use postern_policy::Id;
+use secrecy::SecretString;
+use serde::{Serialize, de::DeserializeOwned};
+use teloxide::requests::Payload;
+
+use crate::{
+    api::{Api, Failure},
+    budgets::Budgets,
+};
+
+/// One bot.
+pub(crate) struct Account {
+    pub id: u64,
+    pub username: String,
+    pub api: Api,
+    pub budgets: Budgets,
+    /// Each chat as it was last reported.
+    pub chats: Mutex<HashMap<i64, (String, ChatKind)>>,
+    /// The supergroups that groups turned out to have become.
+    pub moved: Mutex<HashMap<i64, i64>>,
+}
+
+impl Account {
+    pub(crate) fn new(transport: Arc<Transport>, identity: Identity, token: &SecretString) -> Self {
+        let id = if let Id::TelegramUser(id) = identity.id { id } else { 0 };
+        let api = Api::new(transport, token);
+        let budgets = Budgets::new(api.origin(), id);
+        Self { id, username: identity.username, api, budgets, chats: Mutex::default(), moved: Mutex::default() }
+    }
+
+    /// Makes one request, unless a 429 has paused `scope`. A 429 pauses it for every worker.
+    pub(crate) async fn call<P: Payload + Serialize, T: DeserializeOwned>(
+        &self,
+        scope: impl Display,
+        payload: &P,
+    ) -> Result<T, Failure> {
+        let pause = self.budgets.pause(scope);
+        let wait = self.api.cluster().wait_for(slice::from_ref(&pause)).await;
+        if !wait.is_zero() {
+            return Err(Failure::SlowDown(wait));
+        }
+        let outcome = self.api.call(payload).await;
+        if let Err(Failure::SlowDown(wait)) = outcome {
+            self.api.cluster().pause(&pause.key, wait).await;
+        }
+        outcome
+    }
+
+    pub(crate) fn is_named(&self, username: &str) -> bool {
+        self.username.eq_ignore_ascii_case(username)
+    }
+}

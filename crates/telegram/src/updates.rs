@@ -1,0 +1,93 @@
+//! From Telegram's updates to Postern's.
+
+use postern_chat::{ChatInfo, ChatKind, Update};
+use postern_policy::Id;
+use serde::Deserialize;
+use serde_json::Value;
+use teloxide::types::AllowedUpdate;
+
+use crate::{account::Account, message, wire};
+
+/// Telegram remembers the last list that anyone gave it, so every request names ours.
+pub(crate) const WANTED: [AllowedUpdate; 3] =
+    [AllowedUpdate::Message, AllowedUpdate::ChannelPost, AllowedUpdate::MyChatMember];
+
+/// Past this, chats are reported afresh.
+const MOST_CHATS_REMEMBERED: usize = 10_000;
+
+/// Reads one update.
+pub(crate) fn read(bot: &Account, raw: &Value) -> Vec<Update> {
+    match wire::Update::deserialize(raw) {
+        Ok(wire::Update { update_id, message: Some(message), .. }) => read_message(bot, update_id, &message),
+        Ok(wire::Update { my_chat_member: Some(change), .. }) if !change.chat.is_private() => {
+            vec![read_membership(bot, &change)]
+        }
+        Ok(_) => Vec::new(),
+        Err(_) => {
+            let kind = raw.as_object().and_then(|fields| fields.keys().find(|&name| name != "update_id"));
+            vec![Update::Unreadable(kind.map_or("update", String::as_str).to_owned())]
+        }
+    }
+}
+
+fn read_message(bot: &Account, update_id: i32, message: &wire::Message) -> Vec<Update> {
+    let here = Id::TelegramChat(message.chat.id);
+    if let Some(to) = message.migrate_to_chat_id {
+        return vec![Update::Moved { from: here, to: Id::TelegramChat(to) }];
+    }
+    if message.left_chat_member.as_ref().is_some_and(|user| user.id == bot.id) {
+        return vec![left(bot, &message.chat)];
+    }
+    let moved = message.migrate_from_chat_id.map(|from| Update::Moved { from: Id::TelegramChat(from), to: here });
+    let chat = (!message.chat.is_private() && is_news(bot, &message.chat)).then(|| Update::Chat(info(&message.chat)));
+    let said = message::read(bot, update_id, message).map(|message| Update::Message(Box::new(message)));
+    [moved, chat, said].into_iter().flatten().collect()
+}
+
+fn read_membership(bot: &Account, change: &wire::MemberChange) -> Update {
+    if !change.new_chat_member.is_in() {
+        return left(bot, &change.chat);
+    }
+    let joined = change.old_chat_member.as_ref().is_none_or(|before| !before.is_in());
+    // An anonymous administrator appears as a bot that all groups share.
+    let added_by = change.from.as_ref().filter(|user| joined && !user.is_bot).map(|user| Id::TelegramUser(user.id));
+    Update::Chat(ChatInfo { added_by, bot_is_admin: Some(change.new_chat_member.is_admin()), ..info(&change.chat) })
+}
+
+fn left(bot: &Account, chat: &wire::Chat) -> Update {
+    bot.chats.lock().remove(&chat.id);
+    Update::Left(Id::TelegramChat(chat.id))
+}
+
+/// Remembers the chat, and says whether it is new or has changed.
+fn is_news(bot: &Account, chat: &wire::Chat) -> bool {
+    let mut chats = bot.chats.lock();
+    if chats.get(&chat.id).is_some_and(|(name, known)| *name == chat.title && *known == kind(chat)) {
+        return false;
+    }
+    if chats.len() >= MOST_CHATS_REMEMBERED {
+        chats.clear();
+    }
+    chats.insert(chat.id, (chat.title.clone(), kind(chat)));
+    true
+}
+
+fn kind(chat: &wire::Chat) -> ChatKind {
+    match chat.kind.as_str() {
+        "channel" => ChatKind::Channel,
+        _ if chat.is_forum => ChatKind::Forum,
+        _ => ChatKind::Group,
+    }
+}
+
+fn info(chat: &wire::Chat) -> ChatInfo {
+    ChatInfo {
+        id: Id::TelegramChat(chat.id),
+        name: chat.title.clone(),
+        kind: kind(chat),
+        added_by: None,
+        bot_is_admin: None,
+        size: None,
+        channels: None,
+    }
+}

@@ -1,0 +1,131 @@
+//! The fields that Postern reads of Telegram's objects. teloxide's models refuse a whole message over one that is new
+//! or missing.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
+
+#[derive(Deserialize)]
+pub(crate) struct Update {
+    pub update_id: i32,
+    #[serde(alias = "channel_post")]
+    pub message: Option<Message>,
+    pub my_chat_member: Option<MemberChange>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Message {
+    pub message_id: i64,
+    pub chat: Chat,
+    pub from: Option<User>,
+    pub sender_chat: Option<Chat>,
+    #[serde(default)]
+    pub is_automatic_forward: bool,
+    pub forward_origin: Option<IgnoredAny>,
+    pub message_thread_id: Option<u64>,
+    #[serde(default)]
+    pub is_topic_message: bool,
+    pub reply_to_message: Option<Quoted>,
+    #[serde(alias = "caption")]
+    pub text: Option<String>,
+    #[serde(alias = "caption_entities")]
+    pub entities: Option<Vec<Entity>>,
+    pub migrate_to_chat_id: Option<i64>,
+    pub migrate_from_chat_id: Option<i64>,
+    pub left_chat_member: Option<User>,
+    /// Attachments are among these.
+    #[serde(flatten)]
+    pub others: HashMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Quoted {
+    pub from: Option<User>,
+    pub forum_topic_created: Option<Topic>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Topic {
+    #[serde(default)]
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Chat {
+    pub id: i64,
+    #[serde(default, rename = "type")]
+    pub kind: String,
+    #[serde(default)]
+    pub title: String,
+    pub username: Option<String>,
+    #[serde(default)]
+    pub is_forum: bool,
+}
+
+impl Chat {
+    /// A private chat has the person's id, and all others are negative.
+    pub(crate) fn is_private(&self) -> bool {
+        self.id > 0
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct User {
+    pub id: u64,
+    #[serde(default)]
+    pub is_bot: bool,
+    #[serde(default)]
+    pub first_name: String,
+    pub last_name: Option<String>,
+    pub username: Option<String>,
+    pub can_join_groups: Option<bool>,
+    pub can_read_all_group_messages: Option<bool>,
+}
+
+/// Its offset and length are in UTF-16 code units.
+#[derive(Deserialize)]
+pub(crate) struct Entity {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub offset: usize,
+    pub length: usize,
+    pub url: Option<String>,
+    pub user: Option<User>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct MemberChange {
+    pub chat: Chat,
+    pub from: Option<User>,
+    pub old_chat_member: Option<Member>,
+    pub new_chat_member: Member,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Member {
+    pub status: String,
+    #[serde(default)]
+    is_member: bool,
+}
+
+impl Member {
+    pub(crate) fn is_admin(&self) -> bool {
+        matches!(self.status.as_str(), "creator" | "administrator")
+    }
+
+    pub(crate) fn is_in(&self) -> bool {
+        self.is_admin() || self.status == "member" || (self.status == "restricted" && self.is_member)
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct WebhookInfo {
+    /// Empty if there is none.
+    pub url: String,
+    #[serde(default)]
+    pub pending_update_count: u32,
+    /// In Unix seconds.
+    pub last_error_date: Option<i64>,
+    pub last_error_message: Option<String>,
+}
