@@ -1,1 +1,20 @@
-//! The Discord adapter.
+//! The Discord adapter: a resumable gateway socket in, REST under shared budgets out.
+
+mod account;
+mod adapter;
+mod body;
+mod bot;
+mod directory;
+mod findings;
+mod gateway;
+mod ids;
+mod look_up;
+mod message;
+mod missed;
+mod permissions;
+mod render;
+mod rest;
+mod send;
+mod wire;
+
+pub use adapter::{DEFAULT_ORIGIN, Discord};

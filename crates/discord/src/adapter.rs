@@ -1,0 +1,90 @@
+//! Discord at one origin.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use postern_chat::{Adapter, Bot, Identity, Inspection, PlatformError, SetupError, kit::Transport};
+use postern_cluster::Cluster;
+use postern_policy::Id;
+use secrecy::SecretString;
+use serenity::{http::Route, model::Permissions};
+use tokio_websockets::Connector;
+use url::Url;
+
+use crate::{
+    account::Account,
+    bot::DiscordBot,
+    findings,
+    rest::{Buckets, Rest},
+    wire::{Application, Gateway, User},
+};
+
+/// Where Discord's own API is.
+pub const DEFAULT_ORIGIN: &str = "https://discord.com";
+
+const FEW_IDENTIFIES: u32 = 100;
+const INVITE_PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
+    .union(Permissions::SEND_MESSAGES)
+    .union(Permissions::READ_MESSAGE_HISTORY)
+    .union(Permissions::EMBED_LINKS)
+    .union(Permissions::CREATE_PUBLIC_THREADS)
+    .union(Permissions::SEND_MESSAGES_IN_THREADS);
+
+/// The Discord adapter.
+pub struct Discord {
+    shared: Arc<Shared>,
+}
+
+/// What all of an adapter's bots share.
+pub(crate) struct Shared {
+    pub transport: Transport,
+    pub tls: Connector,
+    pub buckets: Buckets,
+}
+
+impl Discord {
+    /// An adapter that sends every request to `origin`, and opens sockets where that says.
+    pub fn new(origin: Url, cluster: Arc<dyn Cluster>) -> Result<Self, SetupError> {
+        // With two providers linked, rustls panics unless one is chosen. It is no fault if one already was.
+        rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
+        let tls = Connector::new().map_err(|error| SetupError::Client(error.to_string()))?;
+        let shared = Shared { transport: Transport::new(origin, cluster)?, tls, buckets: Buckets::default() };
+        Ok(Self { shared: Arc::new(shared) })
+    }
+}
+
+#[async_trait]
+impl Adapter for Discord {
+    async fn inspect(&self, token: &SecretString) -> Result<Inspection, PlatformError> {
+        // Unproven tokens share one budget, so that no stream of bad ones can use up the address's.
+        let me: User = Rest::new(self.shared.clone(), "unproven", token).get(Route::UserMe).await?;
+        let rest = Rest::new(self.shared.clone(), &me.id.to_string(), token);
+        let (application, gateway) = tokio::join!(
+            rest.get::<Application>(Route::Oauth2ApplicationCurrent),
+            rest.get::<Gateway>(Route::GatewayBot)
+        );
+        let (application, gateway) = (application.ok(), gateway.ok());
+
+        let lacks_content = application.as_ref().and_then(Application::reads_content) == Some(false);
+        let endpoint = application.as_ref().and_then(|application| application.interactions_endpoint_url.as_ref());
+        let identifies = gateway.as_ref().map(|gateway| gateway.session_start_limit.remaining);
+        let findings = [
+            lacks_content.then(findings::no_message_content),
+            endpoint.filter(|url| !url.is_empty()).map(|_| findings::interactions_endpoint()),
+            identifies.filter(|&remaining| remaining < FEW_IDENTIFIES).map(findings::few_identifies),
+        ];
+        let client_id = application.and_then(|application| application.id).map_or(me.id.get(), Into::into);
+        let (origin, permissions) = (&self.shared.transport.origin, INVITE_PERMISSIONS.bits());
+        Ok(Inspection {
+            identity: Identity { id: Id::DiscordUser(me.id.get()), username: me.username },
+            shards: gateway.and_then(|gateway| gateway.shards).unwrap_or(1).max(1),
+            hears_everything: !lacks_content,
+            invite_url: format!("{origin}oauth2/authorize?client_id={client_id}&scope=bot&permissions={permissions}"),
+            findings: findings.into_iter().flatten().collect(),
+        })
+    }
+
+    fn bot(&self, identity: Identity, token: SecretString) -> Arc<dyn Bot> {
+        Arc::new(DiscordBot(Arc::new(Account::new(self.shared.clone(), identity, &token))))
+    }
+}

@@ -1,0 +1,111 @@
+//! A message's mentions, and its text as an agent reads it.
+
+use serenity::model::id::{ChannelId, RoleId, UserId};
+
+use crate::{directory::Guild, ids, wire};
+
+/// A message, with what is needed to name those whom it mentions.
+pub(crate) struct Names<'a> {
+    pub bot: UserId,
+    pub guild: Option<&'a Guild>,
+    pub message: &'a wire::Message,
+}
+
+#[derive(Clone, Copy)]
+enum Mention {
+    User(UserId),
+    Role(RoleId),
+    Channel(ChannelId),
+}
+
+impl Mention {
+    /// Reads `<@1>`, `<@!1>`, `<@&1>` or `<#1>` at the start of `text`, and gives what follows.
+    fn parse(text: &str) -> Option<(Self, &str)> {
+        let inner = text.strip_prefix('<')?;
+        let digits = inner.trim_start_matches(['@', '!', '&', '#']);
+        let rest = digits.trim_start_matches(|character: char| character.is_ascii_digit());
+        let number = digits.strip_suffix(rest)?;
+        let mention = match inner.strip_suffix(digits)? {
+            "@" | "@!" => Self::User(ids::parse(number)?),
+            "@&" => Self::Role(ids::parse(number)?),
+            "#" => Self::Channel(ids::parse(number)?),
+            _ => return None,
+        };
+        Some((mention, rest.strip_prefix('>')?))
+    }
+}
+
+impl<'a> Names<'a> {
+    /// Whether it mentions the bot, and whether anyone else. `@everyone` is neither.
+    pub(crate) fn mentions(&self) -> (bool, bool) {
+        let users = self.message.mentions.iter().flatten().map(|user| Mention::User(user.id));
+        let everyone = self.message.guild_id.map(|guild| guild.everyone_role());
+        let roles = self.message.mention_roles.iter().flatten().filter(|&&role| Some(role) != everyone);
+        let mentions = users.chain(roles.copied().map(Mention::Role));
+        // Discord lists a role only if the writer may ping it, but a leading mention is aimed at the bot either way.
+        let leads = Mention::parse(&self.message.content).is_some_and(|(mention, _)| self.is_own(mention));
+        let bot = leads || mentions.clone().any(|mention| self.is_own(mention));
+        (bot, mentions.into_iter().any(|mention| !self.is_own(mention)))
+    }
+
+    /// The content without a leading mention of the bot.
+    pub(crate) fn after_own_mention(&self) -> &'a str {
+        let content = self.message.content.trim_start();
+        match Mention::parse(content) {
+            Some((mention, rest)) if self.is_own(mention) => rest.trim_start(),
+            _ => content,
+        }
+    }
+
+    pub(crate) fn body(&self) -> String {
+        let message = self.message;
+        let mut lines = vec![self.readable(&message.content)];
+        let forwarded = message.message_snapshots.iter().flatten();
+        lines.extend(forwarded.map(|snapshot| format!("[forwarded: {}]", self.readable(&snapshot.message.content))));
+        // The other kinds are previews of links that the content already has.
+        let written = message.embeds.iter().flatten().filter(|embed| embed.kind.as_deref() == Some("rich"));
+        lines.extend(written.flat_map(|embed| [embed.title.clone(), embed.description.clone()]).flatten());
+        lines.extend(message.attachments.iter().flatten().map(|file| format!("[attachment: {}]", file.name)));
+        lines.extend(message.sticker_items.iter().flatten().map(|sticker| format!("[sticker: {}]", sticker.name)));
+        lines.join("\n").trim().to_owned()
+    }
+
+    fn readable(&self, mut text: &str) -> String {
+        let mut readable = String::new();
+        while let Some((before, candidate)) = text.find('<').and_then(|at| text.split_at_checked(at)) {
+            readable.push_str(before);
+            text = match Mention::parse(candidate).map(|(mention, rest)| (self.name(mention), rest)) {
+                Some((Some(name), rest)) if name.is_empty() => rest.strip_prefix(' ').unwrap_or(rest),
+                Some((Some(name), rest)) => {
+                    readable.push_str(&name);
+                    rest
+                }
+                _ => {
+                    readable.push('<');
+                    candidate.strip_prefix('<').unwrap_or_default()
+                }
+            };
+        }
+        readable + text
+    }
+
+    /// What stands for a mention in the body: nothing, for the bot's own.
+    fn name(&self, mention: Mention) -> Option<String> {
+        Some(match mention {
+            _ if self.is_own(mention) => String::new(),
+            Mention::User(id) => {
+                format!("@{}", self.message.mentions.as_ref()?.iter().find(|user| user.id == id)?.shown_name())
+            }
+            Mention::Role(id) => format!("@{}", self.guild?.roles.get(&id)?.trim_start_matches('@')),
+            Mention::Channel(id) => format!("#{}", self.guild?.channels.get(&id)?.name),
+        })
+    }
+
+    fn is_own(&self, mention: Mention) -> bool {
+        match mention {
+            Mention::User(id) => id == self.bot,
+            Mention::Role(id) => self.guild.is_some_and(|guild| guild.own_role == Some(id)),
+            Mention::Channel(_) => false,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! One Discord bot.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use postern_chat::{
+    Address, Bot, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, SendError, Shard, Update,
+};
+use postern_policy::{Id, LookUp};
+use serenity::model::id::UserId;
+
+use crate::{account::Account, gateway::Receiver, ids, render};
+
+const FOREIGN_ADDRESS: &str = "the address is not a Discord channel";
+
+pub(crate) struct DiscordBot(pub Arc<Account>);
+
+fn user(id: Id) -> Option<UserId> {
+    if let Id::DiscordUser(id) = id { ids::snowflake(id) } else { None }
+}
+
+#[async_trait]
+impl Bot for DiscordBot {
+    /// Discord delivers messages over its socket alone.
+    fn connect(&self, shard: Shard, _: Delivery, cursor: Option<String>) -> Box<dyn Connection> {
+        Box::new(Receiver::new(self.0.clone(), shard, cursor.as_deref()))
+    }
+
+    fn read_webhook(&self, _: &str) -> Vec<Update> {
+        Vec::new()
+    }
+
+    async fn remove_webhook(&self) -> Result<(), PlatformError> {
+        Ok(())
+    }
+
+    fn render(&self, markdown: &str) -> Vec<Chunk> {
+        render::render(markdown)
+    }
+
+    async fn reserve(&self, address: &Address) {
+        if let Some(channel) = ids::parse(&address.place) {
+            self.0.reserve(channel).await;
+        }
+    }
+
+    async fn send(&self, outgoing: &Outgoing) -> Result<(), SendError> {
+        let channel = ids::parse(&outgoing.address.place).ok_or_else(|| SendError::Refused(FOREIGN_ADDRESS.into()))?;
+        Ok(self.0.send(channel, outgoing).await?)
+    }
+
+    async fn show_typing(&self, address: &Address) {
+        if let Some(channel) = ids::parse(&address.place) {
+            self.0.show_typing(channel).await;
+        }
+    }
+
+    async fn open_thread(&self, message: &Message, title: &str) -> Result<Option<Address>, PlatformError> {
+        let event = &message.event;
+        if event.thread.is_some() {
+            return Ok(Some(message.address.clone()));
+        }
+        match (
+            event.chat.as_ref().map(|chat| chat.id),
+            ids::parse(&message.address.place),
+            ids::parse(&event.message_id),
+        ) {
+            (Some(Id::DiscordGuild(_)), Some(channel), Some(id)) => {
+                Ok(self.0.open_thread(channel, id, title).await?.map(ids::address))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    async fn look_up(&self, look_up: &LookUp, sender: Id) -> Result<bool, PlatformError> {
+        let Some(user) = user(sender) else { return Ok(false) };
+        Ok(self.0.look_up(look_up, user).await?)
+    }
+
+    async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError> {
+        let guild = if let Id::DiscordGuild(id) = chat { ids::snowflake(id) } else { None };
+        let (guild, user) = guild
+            .zip(user(sender))
+            .ok_or_else(|| PlatformError::Refused("only a member of a guild has a standing".into()))?;
+        Ok(self.0.standing(guild, user).await?.to_owned())
+    }
+
+    async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError> {
+        let channel = ids::parse(&address.place).ok_or_else(|| PlatformError::Refused(FOREIGN_ADDRESS.into()))?;
+        Ok(self.0.missed(channel, since).await?)
+    }
+}

@@ -1,0 +1,68 @@
+//! Reading what a lost session did not deliver.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use postern_chat::Message;
+use serde::Deserialize;
+use serde_json::Value;
+use serenity::{
+    http::{LightMethod, Request, Route},
+    model::id::ChannelId,
+};
+
+use crate::{account::Account, directory::unless_refused, ids, rest::Failure, wire};
+
+const PAGE: usize = 100;
+const MOST_PAGES: usize = 50;
+
+impl Account {
+    pub(crate) async fn missed(&self, channel_id: ChannelId, since: i64) -> Result<Vec<Message>, Failure> {
+        let mut history = self.history(channel_id, since).await?;
+        let delivered = self.before_gap.lock().values().flatten().copied().collect::<Vec<_>>();
+        history.retain(|message| self.hears(message) && !delivered.contains(&message.id));
+        if history.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        // History has neither the guild nor the author's roles, which live messages carry.
+        let guild = self.guild_of(channel_id).await?;
+        let mut members = HashMap::new();
+        let mut missed = Vec::new();
+        for mut message in history {
+            message.guild_id = guild;
+            if let (Some(guild), None) = (guild, message.webhook_id) {
+                let member = match members.entry(message.author.id) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(unknown) => {
+                        unknown.insert(unless_refused(self.member(guild, message.author.id).await)?.flatten())
+                    }
+                };
+                message.member.clone_from(member);
+            }
+            missed.push(self.read(&message).await?);
+        }
+        Ok(missed)
+    }
+
+    /// Oldest first.
+    async fn history(&self, channel_id: ChannelId, since: i64) -> Result<Vec<wire::Message>, Failure> {
+        let mut history = Vec::new();
+        let mut after = ids::last_id_before(since);
+        for _ in 0..MOST_PAGES {
+            let query = vec![("after", after.to_string()), ("limit", PAGE.to_string())];
+            let request = Request::new(Route::ChannelMessages { channel_id }, LightMethod::Get).params(Some(query));
+            let page: Vec<Value> = self.rest.fetch(request).await?;
+            // One message that cannot be read does not take the others with it.
+            let mut messages: Vec<_> = page.iter().filter_map(|raw| wire::Message::deserialize(raw).ok()).collect();
+            messages.retain(|message| message.id.get() > after);
+            messages.sort_by_key(|message| message.id);
+            let Some(newest) = messages.last() else { break };
+            after = newest.id.get();
+            history.append(&mut messages);
+            if page.len() < PAGE {
+                break;
+            }
+        }
+        Ok(history)
+    }
+}

@@ -1,0 +1,79 @@
+//! How a request fails.
+
+use postern_chat::{
+    PlatformError, SendError,
+    kit::{Undelivered, excerpt},
+};
+use secrecy::SecretString;
+use serde::Deserialize;
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    BadToken,
+    SlowDown,
+    /// `code` is Discord's JSON error code, or 0.
+    Refused {
+        code: u32,
+        message: String,
+    },
+    /// It succeeded, but the answer is not what the route gives.
+    Unreadable,
+    Undelivered(Undelivered),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ErrorBody {
+    code: u32,
+    message: Option<String>,
+}
+
+impl Failure {
+    pub(super) fn new(status: u16, body: &[u8], token: &SecretString) -> Self {
+        match status {
+            401 => Self::BadToken,
+            429 => Self::SlowDown,
+            500.. => Undelivered::ServerError(status).into(),
+            _ => {
+                let ErrorBody { code, message } = serde_json::from_slice(body).unwrap_or_default();
+                let message = message.map_or_else(|| format!("status {status}"), |words| excerpt(&words, token));
+                Self::Refused { code, message }
+            }
+        }
+    }
+
+    /// Whether asking again would give the same.
+    pub(crate) fn is_final(&self) -> bool {
+        !matches!(self, Self::SlowDown | Self::Undelivered(_))
+    }
+}
+
+impl From<Undelivered> for Failure {
+    fn from(undelivered: Undelivered) -> Self {
+        Self::Undelivered(undelivered)
+    }
+}
+
+impl From<Failure> for PlatformError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::BadToken => Self::BadToken,
+            Failure::SlowDown => Self::Unavailable("it asked to slow down".into()),
+            Failure::Refused { message, .. } => Self::Refused(message),
+            Failure::Unreadable => Self::Refused("its answer could not be read".into()),
+            Failure::Undelivered(undelivered) => undelivered.into(),
+        }
+    }
+}
+
+impl From<Failure> for SendError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::BadToken => Self::BadToken,
+            Failure::SlowDown => Self::RateLimited,
+            Failure::Refused { message, .. } => Self::Refused(message),
+            Failure::Unreadable => Self::Unsure("its answer could not be read".into()),
+            Failure::Undelivered(undelivered) => undelivered.into(),
+        }
+    }
+}

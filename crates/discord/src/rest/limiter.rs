@@ -1,0 +1,155 @@
+//! Discord's rate limits, kept in the cluster.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use postern_chat::kit::{gate, retry_after};
+use postern_cluster::{Budget, Cluster, Rate, Report};
+use reqwest012::header::HeaderMap;
+use serde::Deserialize;
+use serenity::http::Request;
+
+use crate::adapter::Shared;
+
+/// Discord allows 50 a second. The longer span absorbs uneven delays on the way there.
+const GLOBAL: Rate = Rate::Window { limit: 50, per: Duration::from_millis(1200) };
+
+/// Discord bans an address that gets 10,000 answers of 401, 403 or 429 in this span.
+const INVALID_SPAN: Duration = Duration::from_secs(600);
+const INVALID_PER_BOT: Rate = Rate::Window { limit: 500, per: INVALID_SPAN };
+/// Past this, each invalid request pauses the bot that made it, and the others go on.
+const INVALID_BEFORE_STRICT: Rate = Rate::Window { limit: 5_000, per: INVALID_SPAN };
+const STRICT_PAUSE: Duration = Duration::from_secs(60);
+const INVALID_PER_ADDRESS: Rate = Rate::Window { limit: 9_000, per: INVALID_SPAN };
+
+/// Which bucket Discord has put each route in. Several routes can share one.
+#[derive(Default)]
+pub(crate) struct Buckets(Mutex<HashMap<String, String>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SlowDown {
+    retry_after: Option<f64>,
+    global: bool,
+}
+
+/// The budgets of one bot at one origin.
+pub(crate) struct Limiter {
+    shared: Arc<Shared>,
+    /// Starts the keys of what all bots share. The workers are taken to have one egress address.
+    address: String,
+    bot: String,
+}
+
+impl Limiter {
+    pub(super) fn new(shared: Arc<Shared>, bot: &str) -> Self {
+        let address = format!("discord:{}", shared.transport.origin);
+        Self { bot: format!("{address}:{bot}"), address, shared }
+    }
+
+    pub(crate) fn cluster(&self) -> &dyn Cluster {
+        &*self.shared.transport.cluster
+    }
+
+    /// One of this bot's budgets.
+    pub(crate) fn budget(&self, name: &str, rate: Rate) -> Budget {
+        Budget { key: format!("{}:{name}", self.bot), rate }
+    }
+
+    /// Everything that one such request spends or must find open.
+    pub(crate) fn budgets(&self, request: &Request<'_>) -> Vec<Budget> {
+        let mut budgets = vec![self.budget("global", GLOBAL)];
+        budgets.extend(self.pauses(request));
+        budgets.extend(self.reported(request));
+        budgets
+    }
+
+    pub(crate) async fn take(&self, request: &Request<'_>) -> Result<(), Duration> {
+        self.cluster().take(&self.budgets(request)).await
+    }
+
+    /// Whether a 429 still forbids such a request.
+    pub(crate) async fn is_paused(&self, request: &Request<'_>) -> bool {
+        !self.cluster().wait_for(&self.pauses(request)).await.is_zero()
+    }
+
+    /// Records what an answer says about the limits.
+    pub(super) async fn learn(&self, request: &Request<'_>, status: u16, headers: &HeaderMap, body: &[u8]) {
+        let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+        let count = |name| text(name).and_then(|value| value.parse::<u32>().ok());
+        let seconds = |name| text(name).and_then(|value| value.parse::<f64>().ok());
+
+        if let Some(bucket) = text("x-ratelimit-bucket") {
+            self.shared.buckets.0.lock().insert(route_and_resource(request).0, bucket.to_owned());
+        }
+        if let (Some(limit), Some(remaining), reset_after @ Some(_)) =
+            (count("x-ratelimit-limit"), count("x-ratelimit-remaining"), seconds("x-ratelimit-reset-after"))
+        {
+            let report = Report { limit, remaining, reset_after: retry_after(reset_after) };
+            for budget in self.reported(request) {
+                self.cluster().observe(&budget.key, report).await;
+            }
+        }
+
+        let [address, bot, route] = self.pauses(request);
+        let scope = text("x-ratelimit-scope");
+        if status == 429 {
+            let said: SlowDown = serde_json::from_slice(body).unwrap_or_default();
+            let is_ban_page = text("content-type").is_some_and(|kind| kind.starts_with("text/html"));
+            let is_global = said.global || scope == Some("global") || headers.contains_key("x-ratelimit-global");
+            let (paused, wait) = match said.retry_after.or(seconds("retry-after")) {
+                wait if is_ban_page => (&address, wait.or(Some(STRICT_PAUSE.as_secs_f64()))),
+                wait if is_global => (&bot, wait),
+                wait => (&route, wait),
+            };
+            self.cluster().pause(&paused.key, retry_after(wait)).await;
+        }
+        if matches!(status, 401 | 403 | 429) && scope != Some("shared") {
+            self.count_invalid(&address, &bot).await;
+        }
+    }
+
+    async fn count_invalid(&self, address: &Budget, bot: &Budget) {
+        let cluster = self.cluster();
+        let of_address = |name, rate| [Budget { key: format!("{}:{name}", self.address), rate }];
+        if let Err(wait) = cluster.take(&[self.budget("invalid", INVALID_PER_BOT)]).await {
+            cluster.pause(&bot.key, wait).await;
+        }
+        if cluster.take(&of_address("invalid-strict", INVALID_BEFORE_STRICT)).await.is_err() {
+            cluster.pause(&bot.key, STRICT_PAUSE).await;
+        }
+        if let Err(wait) = cluster.take(&of_address("invalid", INVALID_PER_ADDRESS)).await {
+            cluster.pause(&address.key, wait).await;
+        }
+    }
+
+    /// What a 429 can close: the address, the bot, or the route.
+    fn pauses(&self, request: &Request<'_>) -> [Budget; 3] {
+        let (route, resource) = route_and_resource(request);
+        [
+            gate(format!("{}:pause", self.address)),
+            gate(format!("{}:pause", self.bot)),
+            gate(format!("{}:pause:{route}:{resource}", self.bot)),
+        ]
+    }
+
+    /// A count is kept under the route as well as the bucket, for a worker that has not yet learned the bucket.
+    fn reported(&self, request: &Request<'_>) -> Vec<Budget> {
+        let (route, resource) = route_and_resource(request);
+        let bucket = self.shared.buckets.0.lock().get(&route).cloned();
+        [Some(route), bucket]
+            .into_iter()
+            .flatten()
+            .map(|name| gate(format!("{}:{name}:{resource}", self.bot)))
+            .collect()
+    }
+}
+
+/// The method and path without ids, and the first id: Discord counts for each channel or guild apart.
+fn route_and_resource(request: &Request<'_>) -> (String, String) {
+    let url = request.route_ref().path();
+    let segments = url.split('/').skip_while(|&segment| segment != "api").skip(2);
+    let (ids, words): (Vec<_>, Vec<_>) = segments.partition(|segment| segment.parse::<u64>().is_ok());
+    let route = format!("{}/{}", request.method_ref().reqwest_method(), words.join("/"));
+    (route, ids.first().copied().unwrap_or_default().to_owned())
+}

@@ -1,0 +1,96 @@
+//! Requests to Discord's REST API, under the budgets that all workers share.
+
+mod failure;
+mod limiter;
+
+use std::{sync::Arc, time::Duration};
+
+use postern_chat::kit::Undelivered;
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
+use serenity::http::{LightMethod, Request, Route};
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use failure::Failure;
+pub(crate) use limiter::{Buckets, Limiter};
+
+use crate::adapter::Shared;
+
+/// How long a request that someone waits on may itself wait for its budget.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The least pause after a 429, whatever it says.
+const SHORTEST_RETRY: Duration = Duration::from_millis(100);
+
+/// The REST API, as one token sees it.
+pub(crate) struct Rest {
+    pub shared: Arc<Shared>,
+    pub limiter: Limiter,
+    /// Without its `Bot` prefix.
+    pub token: SecretString,
+    /// Cancelled once Discord refuses the token. No request is made after that.
+    pub revoked: CancellationToken,
+}
+
+impl Rest {
+    /// `bot` names the budgets.
+    pub(crate) fn new(shared: Arc<Shared>, bot: &str, token: &SecretString) -> Self {
+        let token = token.expose_secret().trim().trim_start_matches("Bot ").into();
+        Self { limiter: Limiter::new(shared.clone(), bot), shared, token, revoked: CancellationToken::new() }
+    }
+
+    pub(crate) async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
+        self.fetch(Request::new(route, LightMethod::Get)).await
+    }
+
+    /// Waits for the budget, makes the request and reads its answer. It tries again after a short 429.
+    pub(crate) async fn fetch<T: DeserializeOwned>(&self, request: Request<'_>) -> Result<T, Failure> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if self.revoked.is_cancelled() {
+                return Err(Failure::BadToken);
+            }
+            let wait = match self.limiter.take(&request).await {
+                Err(wait) => wait,
+                Ok(()) => match self.attempt(request.clone()).await {
+                    Err(Failure::SlowDown) => SHORTEST_RETRY,
+                    outcome => return serde_json::from_slice(&outcome?).map_err(|_| Failure::Unreadable),
+                },
+            };
+            if Instant::now() + wait > deadline {
+                return Err(Failure::SlowDown);
+            }
+            sleep(wait).await;
+        }
+    }
+
+    /// Makes one request on a budget that was taken, and gives the body of a success.
+    pub(crate) async fn attempt(&self, request: Request<'_>) -> Result<Vec<u8>, Failure> {
+        if self.revoked.is_cancelled() {
+            return Err(Failure::BadToken);
+        }
+        let transport = &self.shared.transport;
+        let authorization = format!("Bot {}", self.token.expose_secret());
+        // Only a token that cannot stand in a header fails to build.
+        let built = request.clone().build(&transport.client, &authorization, Some(transport.origin.as_str()));
+        let mut outgoing = built.ok().and_then(|built| built.build().ok()).ok_or(Failure::BadToken)?;
+        if matches!(request.route_ref(), Route::Oauth2ApplicationCurrent) {
+            // serenity has no route to the endpoint that Discord documents for bots.
+            outgoing.url_mut().set_path("/api/v10/applications/@me");
+        }
+
+        let response = transport.client.execute(outgoing).await.map_err(Undelivered::from)?;
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        if status == 401 {
+            self.revoked.cancel();
+        }
+        // The status alone settles whether a message arrived.
+        let body = response.bytes().await;
+        self.limiter.learn(&request, status, &headers, body.as_deref().unwrap_or_default()).await;
+        match status {
+            200..300 if *request.method_ref() == LightMethod::Get => Ok(body.map_err(Undelivered::from)?.into()),
+            200..300 => Ok(body.unwrap_or_default().into()),
+            _ => Err(Failure::new(status, &body.unwrap_or_default(), &self.token)),
+        }
+    }
+}
