@@ -1,1 +1,13 @@
-//! Starts PostgreSQL and Redis for tests.
+//! Starts PostgreSQL, Redis and canned HTTP servers for tests.
+//!
+//! A database server ends, and its files go, when its value is dropped or the process ends in any way.
+//! Every call blocks, and panics if it fails.
+
+mod http;
+mod postgres;
+mod process;
+mod redis;
+
+pub use http::{Canned, Http, Received};
+pub use postgres::Postgres;
+pub use redis::Redis;
