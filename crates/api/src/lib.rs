@@ -1,1 +1,29 @@
 //! The wire types of the REST API, and its typed client.
+
+mod account;
+mod activity;
+mod alert;
+mod bot;
+mod client;
+mod list;
+mod page;
+mod policy;
+mod problem;
+mod provider;
+mod sandbox;
+mod staff;
+
+pub use account::*;
+pub use activity::*;
+pub use alert::*;
+pub use bot::*;
+pub use client::{CSRF_HEADER, Client, ClientError, StaffClient, TenantClient};
+pub use list::*;
+pub use page::*;
+pub use policy::*;
+/// The policy types that travel in requests and responses.
+pub use postern_policy as engine;
+pub use problem::ApiProblem;
+pub use provider::*;
+pub use sandbox::*;
+pub use staff::*;
