@@ -1,6 +1,6 @@
 //! The chats that each bot is in, or was.
 
-use sea_orm::{QueryOrder, entity::prelude::*};
+use sea_orm::{FromQueryResult, QueryOrder, entity::prelude::*};
 
 use crate::{Result, Store, bots, now, storable};
 
@@ -42,6 +42,14 @@ pub struct Sighting {
     pub channels: Option<String>,
 }
 
+/// One of a tenant's bots in a chat.
+#[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
+pub struct Present {
+    /// The bot's name.
+    pub bot: String,
+    pub added_by: Option<String>,
+}
+
 impl Store {
     /// Records that a bot is in a chat.
     pub async fn record_chat(&self, bot: &bots::Model, seen: Sighting) -> Result<()> {
@@ -75,6 +83,13 @@ impl Store {
     /// A bot's chats, by name.
     pub async fn chats(&self, bot: &bots::Model) -> Result<Vec<Model>> {
         Ok(Entity::find().filter(Column::BotId.eq(&bot.id)).order_by_asc(Column::Name).all(&self.reader).await?)
+    }
+
+    /// A tenant's bots that are in a chat, by name.
+    pub async fn roster(&self, tenant: &str, chat: &str) -> Result<Vec<Present>> {
+        let select = "SELECT bots.name AS bot, added_by FROM chats JOIN bots ON bots.id = bot_id
+            WHERE chat = $2 AND chats.tenant_id = $1 AND present ORDER BY bots.name";
+        Ok(Present::find_by_statement(self.sql(select, [tenant.into(), chat.into()])).all(&self.reader).await?)
     }
 
     /// Every bot's record of one chat, whatever its tenant.

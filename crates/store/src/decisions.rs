@@ -49,7 +49,7 @@ pub struct Filter {
     pub before: Option<String>,
 }
 
-pub(crate) async fn append(db: &impl ConnectionTrait, decisions: Vec<Model>) -> Result<()> {
+pub(crate) async fn append(db: &impl ConnectionTrait, decisions: &[Model]) -> Result<()> {
     for rows in decisions.chunks(ROWS_PER_INSERT) {
         let rows = rows.iter().cloned().map(IntoActiveModel::into_active_model);
         Entity::insert_many(rows).on_conflict_do_nothing().exec_without_returning(db).await?;
@@ -59,7 +59,7 @@ pub(crate) async fn append(db: &impl ConnectionTrait, decisions: Vec<Model>) -> 
 
 impl Store {
     /// Adds decisions. Adding one again changes nothing.
-    pub async fn record_decisions(&self, decisions: Vec<Model>) -> Result<()> {
+    pub async fn record_decisions(&self, decisions: &[Model]) -> Result<()> {
         append(&self.writer, decisions).await
     }
 

@@ -131,7 +131,7 @@ impl Store {
             now().into(),
         ];
         if let Some(row) = db.query_one_raw(self.sql(&insert, values)).await? {
-            decisions::append(db, vec![decisions::Model { inbox_seq: row.try_get_by_index(0)?, ..decision }]).await?;
+            decisions::append(db, &[decisions::Model { inbox_seq: row.try_get_by_index(0)?, ..decision }]).await?;
             return Ok(Taken::New);
         }
         let known = self.sql("SELECT 1 FROM inbox WHERE bot_id = $1 AND key = $2", [bot.into(), key.into()]);
@@ -154,6 +154,15 @@ impl Store {
             WHERE holder = $1"
         );
         Ok(Backlog::find_by_statement(self.sql(&select, [worker.into()])).all(&self.reader).await?)
+    }
+
+    /// The conversations that have work in one slot.
+    pub async fn slot_backlog(&self, fence: &Fence) -> Result<Vec<Backlog>> {
+        let select = format!(
+            "SELECT DISTINCT bot_id, shard, conversation FROM ({WAITING}) AS waiting WHERE bot_id = $1 AND shard = $2"
+        );
+        let select = self.sql(&select, [(&fence.bot_id).into(), fence.shard.into()]);
+        Ok(Backlog::find_by_statement(select).all(&self.reader).await?)
     }
 
     /// How much waits for each slot that has work, for staff.

@@ -125,10 +125,17 @@ impl Store {
         self.audited(self.sql(&update, [(&bot.id).into(), shard.into()]), entry).await
     }
 
-    /// Wakes a tenant's slots that were parked in `state`.
-    pub async fn unpark_slots(&self, tenant: &str, state: &str) -> Result<bool> {
-        let update = format!("{RESTART} WHERE tenant_id = $1 AND parked AND state = $2");
-        Ok(self.change(&update, [tenant.into(), state.into()]).await? > 0)
+    /// Wakes the slots that were parked in `state`: one tenant's, or everyone's. False if there are none.
+    pub async fn unpark_slots(&self, tenant: Option<&str>, state: &str) -> Result<bool> {
+        let update = format!("{RESTART} WHERE tenant_id = COALESCE($1, tenant_id) AND parked AND state = $2");
+        Ok(self.change(&update, [tenant.map(str::to_owned).into(), state.into()]).await? > 0)
+    }
+
+    /// Drops the cursors of the sandbox's bots, for a sandbox that starts anew at another address.
+    pub async fn forget_sandbox_cursors(&self) -> Result<()> {
+        self.change("UPDATE slots SET cursor = NULL WHERE bot_id IN (SELECT id FROM bots WHERE sandbox)", [])
+            .await
+            .map(drop)
     }
 
     /// Moves a slot to a worker, or with `None` back to where hashing puts it. False if there is no such slot.

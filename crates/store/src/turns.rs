@@ -20,6 +20,17 @@ pub enum Ending {
     Dropped(String),
 }
 
+impl Ending {
+    /// The state in which it leaves the turn's messages.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Failed(_) => "failed",
+            Self::Dropped(_) => "dropped",
+        }
+    }
+}
+
 /// All that a turn leaves behind.
 #[derive(Clone, Debug, Default)]
 pub struct Finish {
@@ -57,10 +68,10 @@ impl Store {
     ) -> Result<bool> {
         let Some(&turn) = messages.first() else { return Ok(false) };
         let bot = &claimant.fence.bot_id;
-        let (state, note) = match &finish.ending {
-            Ending::Done => ("done", None),
-            Ending::Failed(cause) => ("failed", Some(storable(cause))),
-            Ending::Dropped(reason) => ("dropped", Some(storable(reason))),
+        let state = finish.ending.as_str();
+        let note = match &finish.ending {
+            Ending::Done => None,
+            Ending::Failed(note) | Ending::Dropped(note) => Some(storable(note)),
         };
         let transaction = self.begin().await?;
         let close = "UPDATE inbox SET state = $4, note = $5, turn = $2, payload = ''
