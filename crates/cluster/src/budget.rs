@@ -48,6 +48,7 @@ pub(crate) const REPORT_MEMORY: u64 = 600_000;
 pub(crate) const UNREPORTED_SPAN: u64 = 5_000;
 
 pub(crate) fn tightest_first(mut budgets: Vec<BudgetUse>) -> Vec<BudgetUse> {
+    budgets.retain(|used| used.left.is_some() || !used.paused_for.is_zero());
     budgets.sort_by_cached_key(|used| (Reverse(used.paused_for), used.left.unwrap_or(u32::MAX), used.key.clone()));
     budgets.truncate(MOST_LISTED);
     budgets

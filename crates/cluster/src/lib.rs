@@ -52,7 +52,7 @@ pub trait Cluster: Send + Sync {
     /// Records the platform's word on a [`Rate::Reported`] budget.
     async fn observe(&self, key: &str, report: Report);
 
-    /// At most [`MOST_LISTED`] budgets that were used lately: the paused ones first, then those with least left.
+    /// At most [`MOST_LISTED`] budgets with a known limit or a pause: the paused ones first, then those with least left.
     async fn budgets_in_use(&self) -> Result<Vec<BudgetUse>, ClusterError>;
 
     /// A counter's value. `None` if it is unknown or Redis is away: rebuild it, and [`Cluster::seed`] it.

@@ -2,6 +2,7 @@
 
 mod failures;
 mod requests;
+mod sandbox;
 
 use postern_agent::{Answer, Endpoint, Kind, Line, Model, ModelError, Models, Role};
 use postern_egress::Egress;
