@@ -52,6 +52,26 @@ impl Id {
         }
     }
 
+    /// Whether it names a person or a bot.
+    pub fn is_user(self) -> bool {
+        matches!(self, Self::DiscordUser(_) | Self::TelegramUser(_))
+    }
+
+    /// Whether it names a role.
+    pub fn is_role(self) -> bool {
+        matches!(self, Self::DiscordRole(_))
+    }
+
+    /// Whether it names a guild, a group, or a bot's group DMs.
+    pub fn is_chat(self) -> bool {
+        matches!(self, Self::DiscordGuild(_) | Self::DiscordGroupDms | Self::TelegramChat(_))
+    }
+
+    /// Whether it names a channel, thread or topic.
+    pub fn is_channel(self) -> bool {
+        matches!(self, Self::DiscordChannel(_) | Self::TelegramTopic(_))
+    }
+
     /// Whether this is one of the sandbox's people, whose ids no platform gives to a real person.
     pub fn is_made_up(self) -> bool {
         match self {

@@ -11,6 +11,15 @@ pub struct Hooks {
     pub engage: Vec<Located<EngageHook>>,
 }
 
+impl Hooks {
+    /// Every condition, with the line of its hook.
+    pub fn conditions(&self) -> impl Iterator<Item = (u32, &Condition)> {
+        let chat = self.chat.iter().map(|hook| (hook.line, &hook.when));
+        let sender = self.sender.iter().map(|hook| (hook.line, &hook.when));
+        chat.chain(sender).chain(self.engage.iter().map(|hook| (hook.line, &hook.when)))
+    }
+}
+
 /// Adds a last level to the ladder, and counts as the entry of a chat that has none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct ChatHook {

@@ -16,6 +16,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
+pub(crate) use self::selector::SelectorIndex;
 pub use self::{
     agent::{Agent, Memory, Model},
     bot::{Bot, ChatEntry, Entries, EntryKey, Route, RouteChat, UnknownChats},

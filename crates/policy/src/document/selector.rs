@@ -76,7 +76,7 @@ impl From<Vec<Selector>> for Selectors {
                 Selector::Everyone => index.everyone = true,
                 Selector::Listed => index.listed = true,
                 Selector::Id(id) => {
-                    index.has_roles |= matches!(id, Id::DiscordRole(_));
+                    index.has_roles |= id.is_role();
                     index.ids.insert(*id);
                 }
                 Selector::Group(name) => index.groups.push(name.clone()),

@@ -16,11 +16,6 @@ macro_rules! settings {
         impl Settings {
             /// The names of the fields.
             pub(crate) const KEYS: &[&str] = &[$(stringify!($field)),+];
-
-            /// Each field that is set, with its line.
-            pub(crate) fn lines(&self) -> impl Iterator<Item = (&'static str, u32)> {
-                [$(self.$field.as_ref().map(|set| (stringify!($field), set.line))),+].into_iter().flatten()
-            }
         }
     };
 }

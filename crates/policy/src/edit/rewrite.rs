@@ -91,7 +91,7 @@ impl Rewriter<'_> {
         let (head, body) = written.split_once('\n').map_or((written.as_str(), None), |(head, body)| (head, Some(body)));
 
         let line_break = source.line_break(entry.lead_end);
-        let keeps_gap = !head.is_empty() && !span.is_empty() && span.start < line_break;
+        let keeps_gap = body.is_none() && !span.is_empty() && span.start < line_break;
         self.output.copy_to(if keeps_gap { span.start } else { entry.lead_end });
         self.output.write(if keeps_gap { head.trim_start() } else { head });
         if let Some(comment) = self.output.skip_to(line_break).first() {

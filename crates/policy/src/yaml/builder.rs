@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
     }
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, Problem> {
-        let start = self.source.offset(span.start);
+        let start = self.start_of(&event, span);
         let (value, end, anchor, tag) = match event {
             Event::Alias(anchor) => return self.alias(anchor, span, depth),
             Event::Scalar(text, style, anchor, tag) => {
@@ -108,6 +108,19 @@ impl<'a> Builder<'a> {
             self.anchors.insert(anchor, marked_as_copy(node.clone()));
         }
         Ok(node)
+    }
+
+    fn start_of(&mut self, event: &Event<'_>, span: Span) -> usize {
+        let start = self.source.offset(span.start);
+        match event {
+            Event::Scalar(text, ScalarStyle::Plain, ..) if text.is_empty() => start,
+            // A list that is not indented is placed after its first dash.
+            Event::SequenceStart(0, None) if !self.source.after(start).starts_with(['[', '-']) => {
+                self.source.before(start).trim_ascii_end().strip_suffix('-').map_or(start, str::len)
+            }
+            Event::MappingStart(0, None) | Event::Scalar(_, _, 0, None) => start,
+            _ => self.source.past_properties(start),
+        }
     }
 
     fn scalar(

@@ -36,6 +36,16 @@ impl<'a> Source<'a> {
         found
     }
 
+    /// Where a node's content begins, past the anchor or tag that the parser counts as part of it.
+    pub fn past_properties(&self, start: usize) -> usize {
+        let mut rest = self.after(start);
+        while rest.starts_with(['&', '!', '#']) {
+            let ends: &[char] = if rest.starts_with('#') { &['\n', '\r'] } else { &[' ', '\t', '\n', '\r', '[', '{'] };
+            rest = rest.trim_start_matches(|character| !ends.contains(&character)).trim_ascii_start();
+        }
+        self.text.len() - rest.len()
+    }
+
     /// The end of the quoted scalar that opens at `start`.
     pub fn end_of_quoted(&self, start: usize) -> usize {
         let mut bytes = self.after(start).bytes().zip(start + 1..).peekable();
