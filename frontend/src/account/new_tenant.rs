@@ -1,0 +1,42 @@
+use leptos::prelude::*;
+use leptos_router::hooks::use_navigate;
+
+use super::Session;
+use crate::remote::{Api, Task};
+use crate::ui::{Button, Failure, Field, Form, Lobby};
+
+/// Creates a tenant, and opens it.
+#[component]
+pub fn NewTenant() -> impl IntoView {
+    let api: Api = expect_context();
+    let session: Session = expect_context();
+    let (name, task) = (RwSignal::new(String::new()), Task::new());
+
+    let created = RwSignal::new(None::<String>);
+    let create = move || {
+        let name = name.get();
+        let call = api.call(async move |api| api.create_tenant(name.trim()).await);
+        task.change(call, move |tenant| created.set(Some(tenant.id)));
+    };
+    // Its pages open only once the session lists it.
+    let navigate = use_navigate();
+    Effect::new(move || {
+        if let Some(id) = created.get().filter(|id| session.has(|me| me.tenants.iter().any(|own| own.id == *id))) {
+            navigate(&format!("/t/{id}"), Default::default());
+        }
+    });
+
+    view! {
+        <Lobby title="Create a tenant" about="A tenant holds your bots, your models and the policy that says who may talk to them.">
+            <Form on_submit=create>
+                <Field label="Name" value=name placeholder="Your team or community" />
+                <Failure task />
+                <Button label="Create tenant" look="primary" task disabled=Signal::derive(move || created.read().is_some()) />
+            </Form>
+            <Show when=move || session.has(|me| !me.tenants.is_empty())><a href="/">"Back to the dashboard"</a></Show>
+            <Show when=move || session.has(|me| me.staff && me.tenants.is_empty())>
+                <p class="small">"Only here to run the installation? " <a href="/staff">"Open the staff console"</a></p>
+            </Show>
+        </Lobby>
+    }
+}

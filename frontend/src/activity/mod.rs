@@ -1,0 +1,74 @@
+//! Each message's decision, and why.
+
+mod detail;
+mod filters;
+mod row;
+mod trace;
+mod turn;
+mod wording;
+
+pub use detail::DecisionDrawer;
+use leptos::prelude::*;
+use postern_api::DecisionFilter;
+pub use row::DecisionRow;
+pub use wording::{OutcomeBadge, why};
+
+use self::filters::Filters;
+use crate::query::Query;
+use crate::remote::Remote;
+use crate::tenant::Tenant;
+use crate::ui::{Badge, Empty, Glyph, Loaded, Page, PageTurner, Pager, Tone};
+
+/// The decision log, live.
+#[component]
+pub fn Activity() -> impl IntoView {
+    let (tenant, query) = (Tenant::current(), Query::current());
+    let filter = Memo::new(move |_| DecisionFilter {
+        bot: query.get("bot"),
+        outcome: query.get("outcome"),
+        reason: query.get("reason"),
+        sender: query.get("sender"),
+        chat: query.get("chat"),
+    });
+    let connection = move || {
+        let (text, tone) = if tenant.live.get() { ("Live", Tone::Good) } else { ("Connecting", Tone::Neutral) };
+        view! { <Badge text tone dot=true /> }
+    };
+    view! {
+        <Page
+            title="Activity"
+            about="Every message that your bots saw in the last seven days, what was decided, and why."
+            actions=move || connection
+        >
+            <Filters />
+            <div class="card">{move || view! { <Decisions filter=filter.get() /> }}</div>
+        </Page>
+        <DecisionDrawer />
+    }
+}
+
+#[component]
+fn Decisions(filter: DecisionFilter) -> impl IntoView {
+    let (tenant, pager) = (Tenant::current(), Pager::new(50));
+    let (title, text) = if filter == DecisionFilter::default() {
+        ("No messages yet", "Write to one of your bots, and its decision appears here at once.")
+    } else {
+        ("Nothing matches", "No decision of the last seven days fits all of these filters.")
+    };
+    let page = Remote::new(move || {
+        tenant.activity.track();
+        let (filter, paging) = (filter.clone(), pager.paging());
+        tenant.api.call(async move |api| api.decisions(&filter, &paging).await)
+    });
+    view! {
+        <ul class="rows" aria-label="Decisions">
+            <For each=move || page.get().map(|page| page.items).unwrap_or_default() key=|decision| decision.id.clone() let:decision>
+                <DecisionRow decision />
+            </For>
+        </ul>
+        <Loaded remote=page let:page>
+            {page.items.is_empty().then(|| view! { <Empty glyph=Glyph::ACTIVITY title text /> })}
+            <PageTurner pager next=page.next />
+        </Loaded>
+    }
+}

@@ -1,0 +1,68 @@
+use leptos::prelude::*;
+use postern_api::LoggedDecision;
+use postern_api::engine::{Keyword, Outcome, Reason};
+
+use crate::ui::{Badge, Tone};
+use crate::words;
+
+/// An outcome's name and colour.
+pub fn outcome(outcome: Outcome) -> (&'static str, Tone) {
+    match outcome {
+        Outcome::Answer => ("Admitted", Tone::Good),
+        Outcome::Command => ("Command", Tone::Accent),
+        Outcome::Pair => ("Pairing offered", Tone::Accent),
+        Outcome::Decline => ("Declined", Tone::Warn),
+        Outcome::Refuse => ("Refused", Tone::Warn),
+        Outcome::Limited => ("Limited", Tone::Warn),
+        Outcome::Ignore => ("Silent", Tone::Neutral),
+    }
+}
+
+/// A reason in plain words.
+pub fn reason(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Blocked => "The sender is blocked",
+        Reason::HookError => "A hook's condition failed",
+        Reason::BotSender => "The sender is a bot",
+        Reason::Disabled => "This place is switched off",
+        Reason::ChannelNotListed => "This channel is not listed",
+        Reason::NotServed => "This chat is not served",
+        Reason::Stranger => "The sender is a stranger here",
+        Reason::LookupFailed => "A look-up on the platform failed",
+        Reason::CommandClosed => "That command is closed to them",
+        Reason::NotEngaged => "The bot was not addressed",
+        Reason::OtherMention => "It was meant for someone else",
+        Reason::Turns => "They have used this hour's turns",
+        Reason::Budget => "The token budget is spent",
+    }
+}
+
+/// The reason for a decision, or else who took the message.
+pub fn why(decision: &LoggedDecision) -> String {
+    match (&decision.reason, &decision.agent) {
+        (Some(name), _) => Reason::from_word(name).map_or_else(|| words::label(name), |known| reason(known).into()),
+        (None, Some(agent)) => format!("Passed to the agent {agent}"),
+        (None, None) => "Handled by Postern itself".into(),
+    }
+}
+
+/// Who sent the message.
+pub fn who(decision: &LoggedDecision) -> String {
+    if decision.sender_name.is_empty() { decision.sender.to_string() } else { decision.sender_name.clone() }
+}
+
+/// Where the message was sent.
+pub fn place(decision: &LoggedDecision) -> String {
+    let Some(chat) = decision.chat else { return "a direct message".into() };
+    let named = |name: &Option<String>| name.clone().filter(|name| !name.is_empty());
+    let chat = named(&decision.chat_name).unwrap_or_else(|| chat.to_string());
+    named(&decision.channel_name).map_or_else(|| chat.clone(), |channel| format!("{chat} › #{channel}"))
+}
+
+/// A decision's outcome.
+#[component]
+pub fn OutcomeBadge(name: String) -> impl IntoView {
+    let known = Outcome::from_word(&name).map(outcome);
+    let (text, tone) = known.map_or_else(|| (words::label(&name), Tone::Neutral), |(text, tone)| (text.into(), tone));
+    view! { <Badge text tone /> }
+}

@@ -1,0 +1,58 @@
+//! Lists of people that are kept outside the policy.
+
+mod add;
+mod entries;
+
+use leptos::prelude::*;
+use postern_api::{ListInfo, Role};
+
+use self::add::AddEntry;
+use self::entries::Entries;
+use crate::query::Query;
+use crate::remote::Remote;
+use crate::tenant::{Only, Tenant};
+use crate::ui::{Badge, Card, Empty, Glyph, Loaded, Page};
+
+/// The tenant's lists, and the entries of the one that the address names.
+#[component]
+pub fn Lists() -> impl IntoView {
+    let (tenant, query) = (Tenant::current(), Query::current());
+    let lists = Remote::new(move || tenant.api.call(async |api| api.lists().await));
+    let open = Memo::new(move |_| {
+        let (lists, asked) = (lists.get()?, query.get::<String>("list"));
+        lists.iter().find(|list| Some(&list.name) == asked.as_ref()).or(lists.first()).map(|list| list.name.clone())
+    });
+    let row = move |ListInfo { name, entries }| {
+        let own = StoredValue::new(name.clone());
+        view! {
+            <li>
+                <button
+                    class="row"
+                    aria-current=move || (open.get() == own.try_get_value()).then_some("true")
+                    on:click=move |_| query.set("list", own.get_value())
+                >
+                    <strong class="grow">{name}</strong><Badge text=entries.to_string() />
+                </button>
+            </li>
+        }
+    };
+    view! {
+        <Page
+            title="Lists"
+            about="People whom the policy admits as list:NAME, such as paying subscribers. A change counts at once, with no new revision."
+            actions=move || view! { <Only role=Role::Admin><AddEntry open /></Only> }
+        >
+            <div class="split lead" class:alone=move || open.read().is_none()>
+                <Card title="Your lists">
+                    <Loaded remote=lists let:lists>
+                        {lists.is_empty().then(|| view! {
+                            <Empty glyph=Glyph::LIST title="No lists yet" text="A list begins with the first person whom you put on it, here or through the API." />
+                        })}
+                        <ul class="rows">{lists.into_iter().map(row).collect_view()}</ul>
+                    </Loaded>
+                </Card>
+                {move || open.get().map(|list| view! { <Entries list /> })}
+            </div>
+        </Page>
+    }
+}

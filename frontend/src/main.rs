@@ -1,0 +1,31 @@
+//! The dashboard: a client-side Leptos application that talks to the REST API.
+
+mod account;
+mod activity;
+mod app;
+mod bots;
+mod lists;
+mod models;
+mod overview;
+mod policy;
+mod query;
+mod remote;
+mod sandbox;
+mod settings;
+mod setup;
+mod shell;
+mod staff;
+mod storage;
+mod tenant;
+mod ui;
+mod words;
+
+use leptos::prelude::*;
+use postern_api::{Client, ClientError};
+
+fn main() -> Result<(), ClientError> {
+    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    let client = Client::with_session(&location().origin().unwrap_or_default())?;
+    mount_to_body(move || view! { <app::App client /> });
+    Ok(())
+}

@@ -1,0 +1,64 @@
+use leptos::prelude::*;
+use postern_api::engine::edit::Edit;
+use postern_api::engine::{Change, Diff, Event};
+
+use crate::ui::{Badge, Button, Notice, Prose, Tone};
+
+/// What a change opens and closes. With `fix`, it offers the edits that undo an unwanted side effect.
+#[component]
+pub fn Changes(diff: Diff, #[prop(optional)] fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
+    let unchanged = diff.widenings.is_empty() && diff.narrowings.is_empty();
+    let list = move |title: &'static str, tone: Tone, changes: Vec<Change>| {
+        (!changes.is_empty()).then(|| {
+            view! {
+                <section class=tone.on("changes") aria-label=title>
+                    <h3>{title}</h3>
+                    <ul class="rows">{changes.into_iter().map(|change| view! { <Row change fix /> }).collect_view()}</ul>
+                </section>
+            }
+        })
+    };
+    view! {
+        {unchanged.then(|| view! { <Notice tone=Tone::Good>"Nobody gains or loses any access."</Notice> })}
+        {list("What it opens", Tone::Warn, diff.widenings)}
+        {list("What it closes", Tone::Accent, diff.narrowings)}
+    }
+}
+
+#[component]
+fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
+    let offer = change.fix.zip(fix).map(|(offer, fix)| {
+        view! { <Button label=offer.label look="wrapping" on_press=move || fix.run(offer.edits.clone()) /> }
+    });
+    view! {
+        <li class="row">
+            <div class="grow">
+                <p><Prose text=change.summary /></p>
+                {change.example.map(|event| view! { <Example event /> })}
+            </div>
+            {(!change.certain).then(|| view! { <Badge text="Not certain" /> })}
+            {offer}
+        </li>
+    }
+}
+
+/// An event that shows a change, field by field.
+#[component]
+fn Example(event: Event) -> impl IntoView {
+    let action = match (&event.call, &event.command) {
+        (Some(call), _) => format!("asks for `{}`", call.capability),
+        (None, Some(command)) => format!("runs `/{command}`"),
+        (None, None) if event.press => "presses a button".into(),
+        (None, None) if event.mentions_bot => "mentions the bot".into(),
+        (None, None) => "writes".into(),
+    };
+    let place = event.channel.as_ref().map(|channel| channel.id).or(event.chat.as_ref().map(|chat| chat.id));
+    let place = place.map_or_else(|| "a direct message".into(), |id| format!("`{id}`"));
+    view! {
+        <details class="example">
+            <summary>"Example"</summary>
+            <p class="small"><Prose text=format!("`{}` {action} in {place}.", event.sender.id) /></p>
+            <pre>{serde_json::to_string_pretty(&event).ok()}</pre>
+        </details>
+    }
+}

@@ -1,0 +1,45 @@
+use leptos::prelude::*;
+use postern_api::{LoggedDecision, Span, TranscriptLine};
+
+use super::stage::Stage;
+use crate::activity::{OutcomeBadge, why};
+use crate::query::Query;
+use crate::ui::{Avatar, Badge, Glyph, Icon, Tone};
+
+/// One message, and under a person's what was decided about it.
+#[component]
+pub fn Message(stage: Stage, line: TranscriptLine) -> impl IntoView {
+    let query = Query::current();
+    let TranscriptLine { label, bot, spans, .. } = line.clone();
+    let decision = Memo::new(move |_| stage.decision_on(&line));
+    let verdict = move |decision: LoggedDecision| {
+        let (id, why) = (decision.id.clone(), why(&decision));
+        view! {
+            <button class="verdict" on:click=move |_| query.set("decision", &id)>
+                <OutcomeBadge name=decision.outcome /><span>{why}</span><Icon glyph=Glyph::RIGHT />
+            </button>
+        }
+    };
+    let avatar = match bot {
+        true => view! { <span class="avatar accent"><Icon glyph=Glyph::BOT /></span> }.into_any(),
+        false => view! { <Avatar name=label.clone() /> }.into_any(),
+    };
+    view! {
+        <article class="message" aria-label=label.clone()>
+            {avatar}
+            <div class="grow">
+                <p class="cluster"><strong>{label.clone()}</strong>{bot.then(|| view! { <Badge text="Bot" tone=Tone::Accent /> })}</p>
+                <p class="message-text">{spans.into_iter().map(span).collect_view()}</p>
+                {move || decision.get().map(verdict)}
+            </div>
+        </article>
+    }
+}
+
+fn span(Span { text, styles, url }: Span) -> AnyView {
+    let class = styles.iter().map(|style| format!("as-{style}")).collect::<Vec<_>>().join(" ");
+    match url.filter(|url| url.starts_with("https://") || url.starts_with("http://")) {
+        Some(url) => view! { <a class=class href=url target="_blank" rel="noopener noreferrer">{text}</a> }.into_any(),
+        None => view! { <span class=class>{text}</span> }.into_any(),
+    }
+}

@@ -1,0 +1,36 @@
+use leptos::prelude::*;
+
+use super::Track;
+use crate::models::EndpointForm;
+use crate::policy::{self, Publisher};
+use crate::remote::Task;
+use crate::tenant::Tenant;
+use crate::ui::{Button, Failure};
+use crate::words;
+
+const PROMPT: &str = "You are a helpful assistant in a chat. Keep your answers short.";
+
+/// Saves an endpoint, and makes an agent of one of its models.
+#[component]
+pub fn ModelStep(track: Track) -> impl IntoView {
+    let (tenant, publisher, task) = (Tenant::current(), Publisher::current(), Task::new());
+    let add_agent = Callback::new(move |model: String| {
+        let taken = |name: &str| tenant.outline.with(|outline| outline.agents.contains_key(name)) == Some(true);
+        let name = untrack(|| words::free_name(if track == Track::Real { "assistant" } else { "demo" }, taken));
+        let edits =
+            vec![policy::set(&["agents", &name, "model"], model), policy::set(&["agents", &name, "prompt"], PROMPT)];
+        publisher.apply(task, format!("Add the agent {name}"), edits);
+    });
+    let add_scripted = move || {
+        task.run(tenant.api.call(async |api| api.add_sandbox_model().await), move |added| add_agent.run(added.model));
+    };
+    let form = match track {
+        Track::Real => view! { <EndpointForm needs_model=true on_saved=add_agent /> }.into_any(),
+        Track::Sandbox(_) => view! {
+            <p class="muted">"The sandbox's model is scripted, not an AI. It needs no key, and tells you what it was sent."</p>
+            <div class="cluster"><Button label="Use the scripted model" look="primary" task on_press=add_scripted /></div>
+        }
+        .into_any(),
+    };
+    view! { {form} <Failure task /> }
+}

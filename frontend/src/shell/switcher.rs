@@ -1,0 +1,20 @@
+use leptos::prelude::*;
+use leptos_router::hooks::use_navigate;
+
+use crate::account::Session;
+use crate::ui::Select;
+
+/// Moves between the person's tenants and the staff console.
+#[component]
+pub fn Switcher(home: String) -> impl IntoView {
+    let session: Session = expect_context();
+    let options = Signal::derive(move || {
+        let Some(me) = session.me.get() else { return Vec::new() };
+        let tenants = me.tenants.into_iter().map(|tenant| (format!("/t/{}", tenant.id), tenant.name));
+        let staff = me.staff.then(|| ("/staff".into(), "Staff console".into()));
+        tenants.chain(staff).chain([("/new".into(), "New tenant…".into())]).collect()
+    });
+    let navigate = use_navigate();
+    let go = move |path: String| navigate(&path, Default::default());
+    view! { <Select label="Tenant" compact=true options value=home on_pick=go /> }
+}

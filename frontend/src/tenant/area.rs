@@ -1,0 +1,75 @@
+use leptos::prelude::*;
+use leptos_router::components::Outlet;
+use leptos_router::hooks::use_params_map;
+use postern_api::Role;
+
+use super::Tenant;
+use crate::account::Session;
+use crate::policy::{Publisher, Reviews};
+use crate::shell::{NavLink, Shell};
+use crate::ui::{Glyph, NotFound, Notice, Tone};
+
+/// The pages of the tenant that the address names.
+#[component]
+pub fn TenantArea() -> impl IntoView {
+    let (session, params) = (expect_context::<Session>(), use_params_map());
+    let id = Memo::new(move |_| {
+        params.read().get("tenant").filter(|id| session.has(|me| me.tenants.iter().any(|tenant| tenant.id == *id)))
+    });
+    // Keyed, so that nothing on the page is carried from one tenant to the next.
+    view! {
+        <For each=move || id.get() key=Clone::clone let:id><OpenTenant id /></For>
+        <Show when=move || id.read().is_none()><NotFound /></Show>
+    }
+}
+
+#[component]
+fn OpenTenant(id: String) -> impl IntoView {
+    let tenant = Tenant::open(id);
+    provide_context(tenant);
+    provide_context(Publisher::new(tenant));
+    view! {
+        <Shell home=tenant.path("") nav=Nav>
+            <Show when=move || tenant.is_suspended()>
+                <div class="banner">
+                    <Notice tone=Tone::Warn>
+                        "This tenant is suspended: its bots are stopped and nothing can be changed. Ask the people who run this installation."
+                    </Notice>
+                </div>
+            </Show>
+            <Outlet />
+        </Shell>
+        <Reviews />
+    }
+}
+
+#[component]
+fn Nav() -> impl IntoView {
+    let (tenant, session) = (Tenant::current(), expect_context::<Session>());
+    view! {
+        <NavLink label="Overview" href=tenant.path("") glyph=Glyph::HOME exact=true />
+        <NavLink label="Activity" href=tenant.path("/activity") glyph=Glyph::ACTIVITY />
+        <NavLink label="Bots" href=tenant.path("/bots") glyph=Glyph::BOT />
+        <NavLink label="Models" href=tenant.path("/models") glyph=Glyph::MODEL />
+        <p class="nav-heading">"Access"</p>
+        <NavLink label="Policy" href=tenant.path("/policy") glyph=Glyph::SHIELD />
+        <NavLink label="History" href=tenant.path("/history") glyph=Glyph::HISTORY />
+        <NavLink label="Who can?" href=tenant.path("/who") glyph=Glyph::PEOPLE />
+        <NavLink label="Lists" href=tenant.path("/lists") glyph=Glyph::LIST />
+        <p class="nav-heading">"More"</p>
+        <Show when=move || session.has(|me| me.sandbox) && tenant.allows(Role::Admin)>
+            <NavLink label="Sandbox" href=tenant.path("/sandbox") glyph=Glyph::FLASK />
+        </Show>
+        <NavLink label="Settings" href=tenant.path("/settings") glyph=Glyph::SETTINGS />
+        <Show when=move || session.has(|me| me.staff)>
+            <NavLink label="Staff console" href="/staff" glyph=Glyph::SERVERS />
+        </Show>
+    }
+}
+
+/// Renders its children only for someone who may make the changes that `role` may.
+#[component]
+pub fn Only(role: Role, children: ChildrenFn) -> impl IntoView {
+    let tenant = Tenant::current();
+    view! { <Show when=move || tenant.allows(role)>{children()}</Show> }
+}

@@ -1,0 +1,80 @@
+//! The tenant that is open, and what all of its pages share.
+
+mod area;
+mod live;
+mod outline;
+
+use std::time::Duration;
+
+pub use area::{Only, TenantArea};
+use leptos::prelude::*;
+pub use outline::{Agent, Outline};
+use postern_api::{Bot, PolicyText, Provider, Role, TenantClient};
+
+use crate::account::Session;
+use crate::remote::{Api, Remote};
+
+/// The open tenant.
+#[derive(Clone, Copy)]
+pub struct Tenant {
+    pub api: Api<TenantClient>,
+    pub bots: Remote<Vec<Bot>>,
+    pub providers: Remote<Vec<Provider>>,
+    pub policy: Remote<PolicyText>,
+    pub outline: Remote<Outline>,
+    /// Fires when there are new decisions or incidents.
+    pub activity: Trigger,
+    /// Whether live events are arriving.
+    pub live: RwSignal<bool>,
+    membership: Memo<Option<postern_api::Tenant>>,
+}
+
+impl Tenant {
+    /// The tenant of the page being rendered.
+    pub fn current() -> Self {
+        expect_context()
+    }
+
+    fn open(id: String) -> Self {
+        let session: Session = expect_context();
+        let api = Api::new(expect_context::<Api>().client().tenant(&id));
+        let tenant = Self {
+            api,
+            // A connection's latency and revision change with no event.
+            bots: Remote::new(move || api.call(async |api| api.bots().await)).polled(Duration::from_secs(5)),
+            providers: Remote::new(move || api.call(async |api| api.providers().await)),
+            policy: Remote::new(move || api.call(async |api| api.policy().await)),
+            outline: Remote::new(move || api.call(async |api| Outline::load(&api).await)),
+            activity: Trigger::new(),
+            live: RwSignal::new(false),
+            membership: Memo::new(move |_| session.me.get()?.tenants.into_iter().find(|tenant| tenant.id == id)),
+        };
+        live::follow(tenant);
+        tenant
+    }
+
+    /// The address of one of its pages: `page` is empty, or starts with a slash.
+    pub fn path(self, page: &str) -> String {
+        format!("/t/{}{page}", self.api.client().id())
+    }
+
+    /// The person's role in it.
+    pub fn role(self) -> Role {
+        self.membership.read().as_ref().map_or(Role::Viewer, |tenant| tenant.role)
+    }
+
+    /// Whether the person may make the changes that `role` may. The server checks again.
+    pub fn allows(self, role: Role) -> bool {
+        self.role() >= role && !self.is_suspended()
+    }
+
+    /// Whether staff have stopped it.
+    pub fn is_suspended(self) -> bool {
+        self.membership.read().as_ref().is_some_and(|tenant| tenant.suspended)
+    }
+
+    /// The first bot that is `wanted`.
+    pub fn find_bot(self, wanted: impl Fn(&Bot) -> bool) -> Option<Bot> {
+        self.bots.with(|bots| bots.iter().find(|bot| wanted(bot)).cloned())?
+    }
+}
