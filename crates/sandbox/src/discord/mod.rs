@@ -1,0 +1,30 @@
+//! The stand-in for Discord's gateway and REST API, version 10.
+
+mod account;
+pub mod events;
+pub mod gateway;
+mod handshake;
+mod limits;
+pub mod markdown;
+pub mod mentions;
+pub mod messages;
+mod objects;
+pub mod permissions;
+mod refusal;
+mod resources;
+pub mod rest;
+
+pub use account::Account;
+
+/// The most characters in a message.
+pub const MAX_TEXT: usize = 2000;
+
+mod intents {
+    pub const GUILDS: u64 = 1;
+    pub const GUILD_MEMBERS: u64 = 1 << 1;
+    pub const GUILD_PRESENCES: u64 = 1 << 8;
+    pub const GUILD_MESSAGES: u64 = 1 << 9;
+    pub const DIRECT_MESSAGES: u64 = 1 << 12;
+    pub const MESSAGE_CONTENT: u64 = 1 << 15;
+    pub const KNOWN: u64 = ((1 << 17) - 1) | (0b11 << 20) | (0b11 << 24);
+}

@@ -1,0 +1,24 @@
+//! Discord's OAuth2.
+
+use actix_web::{HttpRequest, HttpResponse, web};
+use serde_json::json;
+
+use super::{Authorization, redeem};
+use crate::{Platform, server::Shared};
+
+pub async fn authorize(
+    shared: web::Data<Shared>,
+    request: HttpRequest,
+    asked: web::Query<Authorization>,
+) -> HttpResponse {
+    super::authorize(&shared, Platform::Discord, &request, asked.0).unwrap_or_else(|refusal| refusal).into()
+}
+
+pub async fn token(shared: web::Data<Shared>, request: HttpRequest, body: web::Bytes) -> HttpResponse {
+    redeem(&shared, Platform::Discord, &request, &body).map_or_else(HttpResponse::from, |(world, _, grant)| {
+        HttpResponse::Ok().json(json!({
+            "access_token": world.lock().seed.token(Platform::Discord, grant.person.discord, 0),
+            "token_type": "Bearer", "expires_in": 604_800, "refresh_token": grant.code, "scope": grant.asked.scope,
+        }))
+    })
+}

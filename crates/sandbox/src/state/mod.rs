@@ -1,0 +1,161 @@
+//! Everything that a world holds. One lock guards it, and is never held across a wait.
+
+mod chat;
+mod demo;
+mod describe;
+mod room;
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
+
+pub use chat::{Community, GuildRole};
+use indexmap::IndexMap;
+pub use room::{GENERAL_TOPIC, Log, Message, Overwrite, Room};
+
+use crate::{
+    Error, Event, Platform,
+    clock::Window,
+    discord,
+    error::{Result, require},
+    fault::Faults,
+    model::Scripts,
+    record::Record,
+    seed::Seed,
+    sign_in::Grant,
+    telegram,
+};
+
+/// A person or a bot. A person has an id on each platform.
+pub struct User {
+    pub name: String,
+    pub label: String,
+    pub username: String,
+    /// The one platform of a bot.
+    pub bot: Option<Platform>,
+    pub discord: i64,
+    pub telegram: i64,
+}
+
+impl User {
+    pub fn is_bot(&self) -> bool {
+        self.bot.is_some()
+    }
+
+    pub fn is_on(&self, platform: Platform) -> bool {
+        self.bot.is_none_or(|own| own == platform)
+    }
+
+    pub fn id(&self, platform: Platform) -> i64 {
+        match platform {
+            Platform::Discord => self.discord,
+            Platform::Telegram => self.telegram,
+        }
+    }
+}
+
+pub struct State {
+    pub seed: Seed,
+    /// How many entries each queue keeps.
+    pub keep: usize,
+    pub users: IndexMap<String, Arc<User>>,
+    pub chats: IndexMap<String, Community>,
+    pub rooms: IndexMap<String, Room>,
+    pub logs: HashMap<String, Log>,
+    /// How many tokens each bot has had revoked.
+    pub revocations: HashMap<String, u16>,
+    pub discord: HashMap<i64, discord::Account>,
+    pub telegram: HashMap<i64, telegram::Account>,
+    /// Discord counts these per address. Counting per world keeps one world from getting another banned.
+    pub invalid_requests: Window,
+    pub grants: VecDeque<Grant>,
+    pub scripts: Scripts,
+    pub faults: Faults,
+    pub record: Record,
+}
+
+fn unknown(kind: &'static str, name: &str) -> Error {
+    Error::Unknown { kind, name: name.to_owned() }
+}
+
+/// Checks a name for something new.
+pub fn vacant<T>(taken: &IndexMap<String, T>, name: &str) -> Result<()> {
+    let plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '_');
+    require(plain && (1..=32).contains(&name.len()), "a name is 1 to 32 lower-case letters, digits, `-` or `_`")?;
+    require(!taken.contains_key(name), format!("the name `{name}` is taken"))
+}
+
+impl State {
+    pub fn note(&mut self, event: Event) {
+        self.record.push(event, self.keep);
+    }
+
+    pub fn note_violations(&mut self, bot: &User, operation: &str, problems: Vec<String>) {
+        for problem in problems {
+            self.note(Event::Violation { bot: bot.name.clone(), operation: operation.to_owned(), problem });
+        }
+    }
+
+    pub fn add_user(&mut self, name: &str, username: &str, bot: Option<Platform>, ordinary: bool) -> Arc<User> {
+        let user = Arc::new(User {
+            name: name.to_owned(),
+            label: if bot.is_some() { username.to_owned() } else { format!("{} Example", capitalized(name)) },
+            username: username.replace('-', "_"),
+            bot,
+            discord: self.seed.user_id(Platform::Discord, name, ordinary),
+            telegram: self.seed.user_id(Platform::Telegram, name, ordinary),
+        });
+        self.users.insert(name.to_owned(), user.clone());
+        user
+    }
+
+    pub fn user(&self, name: &str) -> Result<Arc<User>> {
+        self.users.get(name).cloned().ok_or_else(|| unknown("person or bot", name))
+    }
+
+    pub fn person(&self, name: &str) -> Result<Arc<User>> {
+        self.users.get(name).filter(|user| !user.is_bot()).cloned().ok_or_else(|| unknown("person", name))
+    }
+
+    pub fn bot(&self, name: &str) -> Result<(Arc<User>, Platform)> {
+        self.users.get(name).and_then(|user| Some((user.clone(), user.bot?))).ok_or_else(|| unknown("bot", name))
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = &Arc<User>> {
+        self.users.values().filter(|user| !user.is_bot())
+    }
+
+    pub fn user_by_id(&self, platform: Platform, id: i64) -> Option<Arc<User>> {
+        self.users.values().find(|user| user.is_on(platform) && user.id(platform) == id).cloned()
+    }
+
+    pub fn user_by_username(&self, platform: Platform, username: &str) -> Option<&Arc<User>> {
+        self.users.values().find(|user| user.is_on(platform) && user.username.eq_ignore_ascii_case(username))
+    }
+
+    pub fn generation(&self, user: &User) -> u16 {
+        self.revocations.get(&user.name).copied().unwrap_or_default()
+    }
+
+    pub fn revoke(&mut self, bot: &User) {
+        self.revocations.insert(bot.name.clone(), self.generation(bot).wrapping_add(1));
+        if bot.is_on(Platform::Discord) {
+            self.discord_account(bot).disrupt(crate::Disruption::Close(4004));
+        } else {
+            self.telegram_account(bot).wake();
+        }
+    }
+
+    pub fn discord_account(&mut self, bot: &User) -> &mut discord::Account {
+        self.discord.entry(bot.discord).or_default()
+    }
+
+    pub fn telegram_account(&mut self, bot: &User) -> &mut telegram::Account {
+        self.telegram.entry(bot.telegram).or_default()
+    }
+}
+
+fn capitalized(name: &str) -> String {
+    name.chars().take(1).map(|c| c.to_ascii_uppercase()).chain(name.chars().skip(1)).collect()
+}

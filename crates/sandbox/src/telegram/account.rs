@@ -1,0 +1,89 @@
+//! A Telegram bot's settings and its queue of updates.
+
+use std::collections::VecDeque;
+
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::{limits::Limits, webhook::Webhook};
+use crate::{BotSettings, clock, record::push_bounded};
+
+/// How far past the newest update an offset may lie and still confirm.
+const OFFSET_SLACK: i64 = 10;
+
+#[derive(Default)]
+pub struct Account {
+    pub privacy_mode: bool,
+    pub updates: VecDeque<(i64, Value)>,
+    next_update: Option<i64>,
+    /// Empty means the default kinds.
+    pub allowed_updates: Vec<String>,
+    pub webhook: Option<Webhook>,
+    /// Numbers the polls and webhooks in turn. Only the newest gets updates.
+    pub receiver: u64,
+    pub last_conflict: i64,
+    /// Each waiting poll, and the webhook's courier, subscribes to this.
+    pub changes: watch::Sender<()>,
+    pub limits: Limits,
+}
+
+impl Account {
+    pub fn configure(&mut self, settings: BotSettings) {
+        self.privacy_mode = settings.privacy_mode.unwrap_or(self.privacy_mode);
+        if let Some(url) = settings.foreign_webhook {
+            self.webhook = Some(Webhook { url, ..Webhook::default() });
+            self.replace_receiver();
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.changes.receiver_count() > 0
+    }
+
+    pub fn wake(&self) {
+        self.changes.send_replace(());
+    }
+
+    /// Ends the pending poll or the webhook's deliveries, and returns the number of whatever follows.
+    pub fn replace_receiver(&mut self) -> u64 {
+        self.receiver += 1;
+        self.wake();
+        self.receiver
+    }
+
+    /// Takes the kinds of update from a request that lists them.
+    pub fn set_allowed_updates(&mut self, parameters: &Value) {
+        if let Some(Value::Array(kinds)) = parameters.get("allowed_updates") {
+            self.allowed_updates = kinds.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+        }
+    }
+
+    pub fn push(&mut self, kind: &str, payload: &Value, keep: usize) {
+        let by_default = self.allowed_updates.is_empty() && kind != "chat_member";
+        if by_default || self.allowed_updates.iter().any(|allowed| allowed == kind) {
+            // Every update takes a tick, so that a new queue starts above all earlier ones.
+            let id = self.next_update.unwrap_or(clock::tick());
+            self.next_update = Some(id + 1);
+            push_bounded(&mut self.updates, (id, json!({"update_id": id, kind: payload})), keep);
+            self.wake();
+        }
+    }
+
+    /// Deletes the updates before `offset`. One that lies far ahead, as after the ids restart, deletes nothing.
+    pub fn confirm(&mut self, offset: i64) {
+        let confirmed = if offset < 0 {
+            self.updates.len().saturating_sub(offset.unsigned_abs() as usize)
+        } else if let Some(last) = self.updates.iter().position(|(id, _)| id + 1 == offset) {
+            last + 1
+        } else if self.next_update.is_some_and(|next| offset <= next + OFFSET_SLACK) {
+            self.updates.iter().take_while(|(id, _)| *id < offset).count()
+        } else {
+            0
+        };
+        self.updates.drain(..confirmed);
+    }
+
+    pub fn restart_update_ids(&mut self) {
+        self.next_update = Some(self.next_update.unwrap_or_else(clock::tick) / 2 + 1);
+    }
+}

@@ -1,0 +1,87 @@
+//! Adding bots, setting them up, and making things go wrong for them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Bot, Disruption, Fault, Platform, World,
+    error::{Result, require},
+    state::vacant,
+};
+
+/// What a bot's developer, or its platform, can set. `None` leaves a setting as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BotSettings {
+    /// Discord: whether the Message Content intent is enabled.
+    pub message_content: Option<bool>,
+    /// Discord: whether the Server Members intent is enabled.
+    pub server_members: Option<bool>,
+    /// Discord: the fewest shards that it accepts. Sessions with fewer are closed with 4011.
+    pub shards: Option<u32>,
+    /// Discord: how many identifies it accepts in five seconds.
+    pub max_concurrency: Option<u32>,
+    /// Discord: how many identifies remain before the token is reset.
+    pub identifies_left: Option<u32>,
+    /// Discord: the heartbeat interval at the gateway URLs that it hands out from now on.
+    pub heartbeat_ms: Option<u32>,
+    /// Telegram: whether the bot hears only commands and replies in groups.
+    pub privacy_mode: Option<bool>,
+    /// Telegram: the URL of a webhook that another program set. It is never called.
+    pub foreign_webhook: Option<String>,
+}
+
+impl World {
+    /// Adds a bot with the username `<name>_bot`, in no chat.
+    pub fn add_bot(&self, name: &str, platform: Platform) -> Result<Bot> {
+        let mut state = self.lock();
+        vacant(&state.users, name)?;
+        let ordinary = state.seed.is_ordinary();
+        let bot = state.add_user(name, &format!("{name}_bot"), Some(platform), ordinary);
+        Ok(state.describe_bot(&bot, platform))
+    }
+
+    /// Changes the settings that apply to the bot's platform.
+    pub fn configure(&self, bot: &str, settings: BotSettings) -> Result<()> {
+        let counts = [settings.shards, settings.max_concurrency, settings.heartbeat_ms];
+        require(!counts.contains(&Some(0)), "`shards`, `max_concurrency` and `heartbeat_ms` are at least 1")?;
+        let mut state = self.lock();
+        match state.bot(bot)? {
+            (bot, Platform::Discord) => state.discord_account(&bot).configure(&settings),
+            (bot, Platform::Telegram) => state.telegram_account(&bot).configure(settings),
+        }
+        Ok(())
+    }
+
+    /// Makes the bot's token useless, and returns the bot with its new one.
+    pub fn revoke_token(&self, bot: &str) -> Result<Bot> {
+        let mut state = self.lock();
+        let (bot, platform) = state.bot(bot)?;
+        state.revoke(&bot);
+        Ok(state.describe_bot(&bot, platform))
+    }
+
+    /// Adds a fault.
+    pub fn inject(&self, fault: Fault) -> Result<()> {
+        let mut state = self.lock();
+        fault.victim().map(|bot| state.bot(bot)).transpose()?;
+        state.faults.add(fault)
+    }
+
+    /// Removes every fault. Waits that were asked for still have to pass.
+    pub fn clear_faults(&self) {
+        self.lock().faults = Default::default();
+    }
+
+    /// Does something to the bot's connections, now.
+    pub fn disrupt(&self, bot: &str, disruption: Disruption) -> Result<()> {
+        let mut state = self.lock();
+        let (user, platform) = state.bot(bot)?;
+        let fits = (platform == Platform::Telegram) == (disruption == Disruption::RestartUpdateIds);
+        require(fits, format!("`{disruption:?}` cannot happen on the platform of `{bot}`"))?;
+        match platform {
+            Platform::Discord => state.discord_account(&user).disrupt(disruption),
+            Platform::Telegram => state.telegram_account(&user).restart_update_ids(),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! The handle by which tests and the control API steer a world.
+
+mod bots;
+mod changes;
+mod waits;
+
+use std::sync::Arc;
+
+pub use bots::BotSettings;
+use parking_lot::{Mutex, MutexGuard};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Bot, Chat, Description, Entry, Error, Event, Line, Person, Place, Platform, Script, Transcript, clock, discord,
+    error::{Result, require},
+    state::State,
+    telegram,
+};
+
+/// Bots, made-up people and places, each known by a name.
+#[derive(Clone)]
+pub struct World(Arc<Mutex<State>>);
+
+/// A message for a person to write.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Say {
+    pub person: String,
+    pub place: String,
+    pub text: String,
+    /// The id of a message in the same place.
+    pub reply_to: Option<String>,
+    /// Posts as the Telegram group itself, like an anonymous administrator.
+    #[serde(default)]
+    pub anonymous: bool,
+}
+
+impl Say {
+    /// A plain message.
+    pub fn new(person: &str, place: &str, text: &str) -> Self {
+        Self { person: person.to_owned(), place: place.to_owned(), text: text.to_owned(), ..Self::default() }
+    }
+}
+
+impl World {
+    pub(crate) fn new(state: State) -> Self {
+        Self(Arc::new(Mutex::new(state)))
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock()
+    }
+
+    /// Whether this is the only handle, so no test or connection uses the world.
+    pub(crate) fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
+    /// Everything in the world.
+    pub fn describe(&self) -> Description {
+        self.lock().describe()
+    }
+
+    /// A bot, with its current token.
+    pub fn bot(&self, name: &str) -> Result<Bot> {
+        let state = self.lock();
+        let (bot, platform) = state.bot(name)?;
+        Ok(state.describe_bot(&bot, platform))
+    }
+
+    /// A person.
+    pub fn person(&self, name: &str) -> Result<Person> {
+        let state = self.lock();
+        Ok(state.describe_person(&*state.person(name)?))
+    }
+
+    /// A guild or group.
+    pub fn chat(&self, name: &str) -> Result<Chat> {
+        Ok(self.lock().chat(name)?.describe())
+    }
+
+    /// A place.
+    pub fn place(&self, name: &str) -> Result<Place> {
+        let mut state = self.lock();
+        let room = state.room(name)?;
+        Ok(state.describe_room(&room))
+    }
+
+    /// The key to the scripted model.
+    pub fn api_key(&self) -> String {
+        self.lock().seed.api_key()
+    }
+
+    /// Writes as a person. `@username` becomes a real mention.
+    pub fn say(&self, person: &str, place: &str, text: &str) -> Result<Line> {
+        self.say_with(Say::new(person, place, text))
+    }
+
+    /// Writes as a person, in reply or anonymously.
+    pub fn say_with(&self, say: Say) -> Result<Line> {
+        let state = &mut *self.lock();
+        let (person, room) = (state.person(&say.person)?, state.room(&say.place)?);
+        require(state.can_write(&room, &person), format!("`{}` cannot write in `{}`", say.person, say.place))?;
+        require(!say.text.trim().is_empty(), "the message is empty")?;
+        let limit = if room.platform == Platform::Discord { discord::MAX_TEXT } else { telegram::MAX_TEXT };
+        require(say.text.encode_utf16().count() <= limit, format!("the message is longer than {limit} characters"))?;
+        let in_group = room.platform == Platform::Telegram && room.chat.is_some();
+        require(in_group || !say.anonymous, "only a Telegram group has anonymous messages")?;
+        let reply_to = say.reply_to.map(|name| {
+            let found = name.parse().ok().filter(|&id| state.message(&room, id).is_some());
+            found.ok_or(Error::Unknown { kind: "message", name })
+        });
+        let reply_to = reply_to.transpose()?;
+        let message = match room.platform {
+            Platform::Discord => discord::messages::say(state, &room, &person, &say.text, reply_to),
+            Platform::Telegram => telegram::events::say(state, &room, &person, &say.text, reply_to, say.anonymous),
+        };
+        Ok(state.describe_message(&room, &message))
+    }
+
+    /// What was written in a place, and who is typing there.
+    pub fn transcript(&self, place: &str) -> Result<Transcript> {
+        let mut state = self.lock();
+        let room = state.room(place)?;
+        let typing = state.logs.get(place).into_iter().flat_map(|log| &log.typing);
+        Ok(Transcript {
+            messages: state.messages(&room).map(|message| state.describe_message(&room, message)).collect(),
+            typing: typing.filter(|(_, until)| **until > clock::now()).map(|(bot, _)| bot.clone()).collect(),
+        })
+    }
+
+    /// The whole record.
+    pub fn record(&self) -> Vec<Entry> {
+        self.record_after(0)
+    }
+
+    /// The record's entries after the one numbered `seq`.
+    pub fn record_after(&self, seq: u64) -> Vec<Entry> {
+        self.lock().record.after(seq).cloned().collect()
+    }
+
+    /// Each mismatch with the platforms' API descriptions so far.
+    pub fn violations(&self) -> Vec<String> {
+        let as_text = |entry: &Entry| match &entry.event {
+            Event::Violation { bot, operation, problem } => Some(format!("{bot}, {operation}, {problem}")),
+            _ => None,
+        };
+        self.lock().record.after(0).filter_map(as_text).collect()
+    }
+
+    /// Sets how many record entries, and how many messages or updates in each queue, are kept.
+    pub fn keep(&self, limit: usize) {
+        self.lock().keep = limit;
+    }
+
+    /// Tells the model how to answer.
+    pub fn script(&self, script: Script) {
+        self.lock().scripts.add(script);
+    }
+
+    /// Lets the model's held answers go, and stops holding later ones.
+    pub fn release(&self) {
+        self.lock().scripts.release();
+    }
+}
