@@ -1,6 +1,6 @@
 //! Text, words, switches, numbers and times, as people write them.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Utc};
 
 use super::{Reader, suggest::advice};
 use crate::{
@@ -87,11 +87,13 @@ impl Reader {
     }
 }
 
-/// Reads a date that starts with its year. With no time it is midnight, and with no zone UTC.
+/// Reads a date that starts with its year or names its month, since `01/02/2027` has two meanings.
+/// With no time it is midnight, and with no zone UTC.
 fn parse_time(written: &str) -> Option<DateTime<Utc>> {
+    const DATES: [&str; 7] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"];
     let text = written.to_ascii_uppercase();
-    text.split_once('-').filter(|(year, _)| year.len() == 4)?;
-    let (date, rest) = NaiveDate::parse_and_remainder(&text, "%Y-%m-%d").ok()?;
+    let mut readings = DATES.iter().filter_map(|format| NaiveDate::parse_and_remainder(&text, format).ok());
+    let (date, rest) = readings.find(|(date, _)| (1000..=9999).contains(&date.year()))?;
     if rest.is_empty() {
         return Some(date.and_time(NaiveTime::MIN).and_utc());
     }

@@ -53,7 +53,8 @@ impl Reader {
     }
 
     pub(super) fn level_fields<'n>(&mut self, node: &'n Node, stand: Stand) -> Option<Fields<'n>> {
-        let keys = [Settings::KEYS, &["budget", "channels"]].concat();
+        let keys = Settings::KEYS.iter().copied().chain(["budget", "channels"]);
+        let keys: Vec<_> = keys.filter(|key| stand.elsewhere(key).is_none()).collect();
         self.fields_with_hints(node, stand.description(), &keys, |key| stand.elsewhere(key))
     }
 

@@ -1,3 +1,12 @@
 #![cfg(test)]
 
+mod admission;
+mod doctor;
 mod edit;
+mod files;
+mod fixtures;
+mod hooks;
+mod properties;
+mod schema;
+mod validation;
+mod verdicts;

@@ -83,7 +83,7 @@ fn paths(node: &Node, path: &[String], found: &mut Vec<Vec<String>>) {
 fn scalars<'a>(text: &'a str, node: &Node, except: Option<&[String]>) -> Vec<&'a str> {
     match except {
         Some([]) => Vec::new(),
-        _ if node.text().is_some() => text[node.span.clone()].lines().collect(),
+        _ if node.text().is_some() => text.get(node.span.clone()).unwrap().lines().collect(),
         _ => children(node)
             .into_iter()
             .flat_map(|(key, child)| scalars(text, child, except.filter(|path| path[0] == key).map(|path| &path[1..])))
@@ -92,7 +92,7 @@ fn scalars<'a>(text: &'a str, node: &Node, except: Option<&[String]>) -> Vec<&'a
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    text.lines().filter_map(|line| line.find("#c").map(|at| &line[at..])).collect()
+    text.lines().filter_map(|line| line.find("#c").and_then(|at| line.get(at..))).collect()
 }
 
 proptest! {
@@ -120,7 +120,7 @@ proptest! {
             rest = rest.split_once(scalar).unwrap_or_else(|| panic!("{scalar:?} is gone from {edited}")).1;
         }
         if let Some((key, _)) = tree.entries().unwrap().iter().find(|(key, _)| key.text() == Some(&path[0])) {
-            let above = text[..key.span.start].trim_end().trim_end_matches(',');
+            let above = text.get(..key.span.start).unwrap().trim_end().trim_end_matches(',');
             prop_assert!(edited.starts_with(above));
         }
         prop_assert_eq!(edited.contains("\r\n"), text.contains("\r\n"));
