@@ -112,6 +112,9 @@ pub trait Bot: Send + Sync {
     /// The sender's standing in `chat`, such as `creator`, `administrator` or `member`.
     async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError>;
 
+    /// The roles that the sender has in `chat` now: none if they left, or if the platform has no roles.
+    async fn roles(&self, chat: Id, sender: Id) -> Result<Vec<Id>, PlatformError>;
+
     /// Fetches what others wrote at `address` since a time in Unix milliseconds, oldest first.
     async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError>;
 }

@@ -1,12 +1,15 @@
 //! Discord at one origin.
 
-use std::sync::Arc;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+};
 
 use async_trait::async_trait;
 use postern_chat::{Adapter, Bot, Identity, Inspection, PlatformError, SetupError, kit::Transport};
 use postern_cluster::Cluster;
 use postern_policy::Id;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serenity::{http::Route, model::Permissions};
 use tokio_websockets::Connector;
 use url::Url;
@@ -15,7 +18,7 @@ use crate::{
     account::Account,
     bot::DiscordBot,
     findings,
-    rest::{Buckets, Rest},
+    rest::{Buckets, Failure, Rest, unless_refused},
     wire::{Application, Gateway, User},
 };
 
@@ -51,19 +54,35 @@ impl Discord {
         let shared = Shared { transport: Transport::new(origin, cluster)?, tls, buckets: Buckets::default() };
         Ok(Self { shared: Arc::new(shared) })
     }
+
+    /// A token can claim to be any bot's, so until it is proven it has budgets of its own.
+    async fn owner_of(&self, token: &SecretString) -> Result<User, PlatformError> {
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one(token.expose_secret());
+        let rest = Rest::new(self.shared.clone(), &format!("unproven:{fingerprint:x}"), token);
+        let (cluster, failed_checks) = (rest.limiter.cluster(), [rest.limiter.failed_checks()]);
+        if !cluster.wait_for(&failed_checks).await.is_zero() {
+            let cause = "too many wrong tokens were tried on this installation, so checks pause for up to ten minutes";
+            return Err(PlatformError::Unavailable(cause.into()));
+        }
+        let owner = rest.get(Route::UserMe).await;
+        if matches!(owner, Err(Failure::BadToken | Failure::Refused { .. })) {
+            cluster.take(&failed_checks).await.ok();
+        }
+        Ok(owner?)
+    }
 }
 
 #[async_trait]
 impl Adapter for Discord {
     async fn inspect(&self, token: &SecretString) -> Result<Inspection, PlatformError> {
-        // Unproven tokens share one budget, so that no stream of bad ones can use up the address's.
-        let me: User = Rest::new(self.shared.clone(), "unproven", token).get(Route::UserMe).await?;
+        let me = self.owner_of(token).await?;
         let rest = Rest::new(self.shared.clone(), &me.id.to_string(), token);
         let (application, gateway) = tokio::join!(
             rest.get::<Application>(Route::Oauth2ApplicationCurrent),
             rest.get::<Gateway>(Route::GatewayBot)
         );
-        let (application, gateway) = (application.ok(), gateway.ok());
+        // A check that could not be made must not pass for one that found nothing.
+        let (application, gateway) = (unless_refused(application)?, unless_refused(gateway)?);
 
         let lacks_content = application.as_ref().and_then(Application::reads_content) == Some(false);
         let endpoint = application.as_ref().and_then(|application| application.interactions_endpoint_url.as_ref());

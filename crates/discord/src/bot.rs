@@ -7,7 +7,7 @@ use postern_chat::{
     Address, Bot, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, SendError, Shard, Update,
 };
 use postern_policy::{Id, LookUp};
-use serenity::model::id::UserId;
+use serenity::model::id::{GuildId, UserId};
 
 use crate::{account::Account, gateway::Receiver, ids, render};
 
@@ -17,6 +17,10 @@ pub(crate) struct DiscordBot(pub Arc<Account>);
 
 fn user(id: Id) -> Option<UserId> {
     if let Id::DiscordUser(id) = id { ids::snowflake(id) } else { None }
+}
+
+fn guild(id: Id) -> Option<GuildId> {
+    if let Id::DiscordGuild(id) = id { ids::snowflake(id) } else { None }
 }
 
 #[async_trait]
@@ -78,11 +82,16 @@ impl Bot for DiscordBot {
     }
 
     async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError> {
-        let guild = if let Id::DiscordGuild(id) = chat { ids::snowflake(id) } else { None };
-        let (guild, user) = guild
+        let (guild, user) = guild(chat)
             .zip(user(sender))
             .ok_or_else(|| PlatformError::Refused("only a member of a guild has a standing".into()))?;
         Ok(self.0.standing(guild, user).await?.to_owned())
+    }
+
+    async fn roles(&self, chat: Id, sender: Id) -> Result<Vec<Id>, PlatformError> {
+        let Some((guild, user)) = guild(chat).zip(user(sender)) else { return Ok(Vec::new()) };
+        let roles = self.0.member(guild, user).await?.and_then(|member| member.roles).unwrap_or_default();
+        Ok(roles.into_iter().map(|role| Id::DiscordRole(role.get())).collect())
     }
 
     async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError> {

@@ -13,7 +13,11 @@ use serenity::{
     },
 };
 
-use crate::{account::Account, rest::Failure, wire};
+use crate::{
+    account::Account,
+    rest::{Failure, unless_refused},
+    wire,
+};
 
 #[derive(Default)]
 pub(crate) struct Guild {
@@ -142,12 +146,5 @@ impl Account {
             return Err(Failure::Unreadable);
         }
         Ok(channel.guild_id)
-    }
-}
-
-pub(crate) fn unless_refused<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
-    match outcome {
-        Err(Failure::Refused { .. } | Failure::Unreadable) => Ok(None),
-        outcome => outcome.map(Some),
     }
 }

@@ -10,7 +10,12 @@ use serenity::{
     model::id::ChannelId,
 };
 
-use crate::{account::Account, directory::unless_refused, ids, rest::Failure, wire};
+use crate::{
+    account::Account,
+    ids,
+    rest::{Failure, unless_refused},
+    wire,
+};
 
 const PAGE: usize = 100;
 const MOST_PAGES: usize = 50;
@@ -56,13 +61,14 @@ impl Account {
             let mut messages: Vec<_> = page.iter().filter_map(|raw| wire::Message::deserialize(raw).ok()).collect();
             messages.retain(|message| message.id.get() > after);
             messages.sort_by_key(|message| message.id);
-            let Some(newest) = messages.last() else { break };
+            let Some(newest) = messages.last() else { return Ok(history) };
             after = newest.id.get();
             history.append(&mut messages);
             if page.len() < PAGE {
-                break;
+                return Ok(history);
             }
         }
+        tracing::warn!(channel = %channel_id, read = history.len(), "too much was missed to read it all");
         Ok(history)
     }
 }

@@ -6,17 +6,11 @@ use async_trait::async_trait;
 use postern_chat::{Adapter, Bot, Identity, Inspection, PlatformError, SetupError, kit::Transport};
 use postern_cluster::Cluster;
 use postern_policy::Id;
-use secrecy::SecretString;
-use teloxide::payloads::{GetMe, GetWebhookInfo};
+use secrecy::{ExposeSecret, SecretString};
+use teloxide::payloads::GetMe;
 use url::Url;
 
-use crate::{
-    account::Account,
-    api::{Api, Failure},
-    bot::TelegramBot,
-    findings,
-    wire::{User, WebhookInfo},
-};
+use crate::{account::Account, api::Failure, bot::TelegramBot, findings, wire::User};
 
 /// Where Telegram's own Bot API is.
 pub const DEFAULT_ORIGIN: &str = "https://api.telegram.org";
@@ -36,13 +30,16 @@ impl Telegram {
 #[async_trait]
 impl Adapter for Telegram {
     async fn inspect(&self, token: &SecretString) -> Result<Inspection, PlatformError> {
-        let api = Api::new(self.transport.clone(), token);
-        let me: User = match api.call(&GetMe::new()).await {
+        // A token starts with its bot's id, which names the pauses that a 429 demands.
+        let claimed = token.expose_secret().trim().split(':').next().and_then(|id| id.parse().ok()).unwrap_or(0);
+        let identity = Identity { id: Id::TelegramUser(claimed), username: String::new() };
+        let bot = Account::new(self.transport.clone(), identity, token);
+        let me: User = match bot.call("me", &GetMe::new()).await {
             // That is Telegram's answer to text that is not shaped like a token.
             Err(Failure::Refused { status: 404, .. }) => return Err(PlatformError::BadToken),
             outcome => outcome?,
         };
-        let webhook = api.call::<_, WebhookInfo>(&GetWebhookInfo::new()).await.ok().filter(|info| !info.url.is_empty());
+        let webhook = bot.webhook_info().await?.filter(|info| !info.url.is_empty());
         let is_private = me.can_read_all_group_messages == Some(false);
         let findings = [
             webhook.map(|info| findings::foreign_webhook(Some(&info.url))),

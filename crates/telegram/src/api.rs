@@ -91,10 +91,12 @@ impl Api {
         }
         let response = request.send().await.map_err(|error| Failure::Undelivered(error.into()))?;
         let status = response.status().as_u16();
-        self.read(status, response.json().await.unwrap_or_default())
+        // A proxy on the way says it in a header.
+        let wait = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        self.read(status, wait, response.json().await.unwrap_or_default())
     }
 
-    fn read<T: DeserializeOwned>(&self, status: u16, reply: Reply) -> Result<T, Failure> {
+    fn read<T: DeserializeOwned>(&self, status: u16, wait: Option<f64>, reply: Reply) -> Result<T, Failure> {
         let status = if status == 200 && reply.ok == Some(false) { reply.error_code.unwrap_or(400) } else { status };
         let parameters = reply.parameters.unwrap_or_default();
         match (status, parameters.migrate_to_chat_id) {
@@ -103,7 +105,7 @@ impl Api {
                 self.revoked.store(true, Ordering::Relaxed);
                 Err(Failure::BadToken)
             }
-            (429, _) => Err(Failure::SlowDown(retry_after(parameters.retry_after))),
+            (429, _) => Err(Failure::SlowDown(retry_after(parameters.retry_after.or(wait)))),
             (500.., _) => Err(Failure::Undelivered(Undelivered::ServerError(status))),
             (_, Some(chat)) => Err(Failure::Moved(chat)),
             (_, None) => {

@@ -82,6 +82,10 @@ impl Bot for TelegramBot {
         }
     }
 
+    async fn roles(&self, _: Id, _: Id) -> Result<Vec<Id>, PlatformError> {
+        Ok(Vec::new())
+    }
+
     /// Telegram keeps updates until they are confirmed, and gives bots no history.
     async fn missed(&self, _: &Address, _: i64) -> Result<Vec<Message>, PlatformError> {
         Ok(Vec::new())

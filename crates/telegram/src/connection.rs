@@ -7,9 +7,8 @@ use postern_chat::{
     Batch, Connection, Delivery, Signal, State, Status, Update,
     kit::{FAILURES_UNTIL_DEGRADED, back_off},
 };
-use teloxide::payloads::GetWebhookInfo;
 
-use crate::{account::Account, api::Failure, cursor::Cursor, findings, poll::Poller, webhook::Keeper, wire};
+use crate::{account::Account, api::Failure, cursor::Cursor, findings, poll::Poller, webhook::Keeper};
 
 pub(crate) struct Receiver {
     link: Link,
@@ -106,14 +105,6 @@ impl Link {
     pub(crate) fn report_foreign_webhook(&mut self, url: Option<&str>) {
         self.report(Status::because(State::ForeignWebhook, findings::foreign_webhook(url)));
         self.back_off();
-    }
-
-    /// `None` if the server will not say.
-    pub(crate) async fn webhook_info(&self) -> Result<Option<wire::WebhookInfo>, Failure> {
-        match self.bot.call("webhook", &GetWebhookInfo::new()).await {
-            Err(Failure::Refused { .. } | Failure::Unreadable) => Ok(None),
-            outcome => outcome.map(Some),
-        }
     }
 
     fn fail(&mut self, failure: Failure) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use postern_chat::text::{Span, Style, Styled, parse};
+use postern_chat::text::{RULE, Span, Style, Styled, check_box, parse};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use url::Url;
 
@@ -28,9 +28,9 @@ pub(crate) fn read(markdown: &str) -> Styled {
             Event::SoftBreak | Event::HardBreak => writer.write("\n"),
             Event::Rule => {
                 writer.separate();
-                writer.write("———");
+                writer.write(RULE);
             }
-            Event::TaskListMarker(done) => writer.write(if done { "☑ " } else { "☐ " }),
+            Event::TaskListMarker(done) => writer.write(&format!("{} ", check_box(done))),
             _ => {}
         }
     }

@@ -52,6 +52,8 @@ impl Poller {
         let started = Instant::now();
         let outcome = link.bot.call::<_, Vec<Value>>("updates", &request).await;
         self.answered = outcome.is_ok();
+        // By the time that polling works again, the ids may have started over.
+        self.unconfirmed &= self.answered;
         let batch = match outcome {
             Err(Failure::Refused { status: 409, description }) if description.contains("webhook is active") => {
                 return meet_webhook(link).await;
@@ -108,12 +110,15 @@ impl Poller {
 
 /// Removes a webhook that is left from Postern's own push delivery, and reports any other.
 async fn meet_webhook(link: &mut Link) -> Result<(), Failure> {
-    let url = link.webhook_info().await.ok().flatten().map(|info| info.url);
-    if url.as_ref().is_some_and(|url| link.cursor.webhooks.contains(url)) {
-        link.bot.remove_webhook().await?;
-        link.back_off();
-    } else {
-        link.report_foreign_webhook(url.as_deref());
+    let url = link.bot.webhook_info().await?.map(|info| info.url);
+    match url {
+        // It was removed a moment ago.
+        Some(url) if url.is_empty() => link.back_off(),
+        Some(url) if link.cursor.webhooks.contains(&url) => {
+            link.bot.remove_webhook().await?;
+            link.back_off();
+        }
+        url => link.report_foreign_webhook(url.as_deref()),
     }
     Ok(())
 }

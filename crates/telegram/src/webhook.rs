@@ -5,7 +5,7 @@ use std::time::Duration;
 use postern_chat::{State, Status, Webhook, kit::now_ms};
 use secrecy::ExposeSecret;
 use serde::de::IgnoredAny;
-use teloxide::payloads::{DeleteWebhook, SetWebhook};
+use teloxide::payloads::{DeleteWebhook, GetWebhookInfo, SetWebhook};
 
 use crate::{account::Account, api::Failure, connection::Link, findings, updates, wire::WebhookInfo};
 
@@ -32,7 +32,7 @@ impl Keeper {
             link.hand_over(Vec::new(), true);
             return Ok(());
         }
-        let status = match (link.webhook_info().await?, self.set_at) {
+        let status = match (link.bot.webhook_info().await?, self.set_at) {
             (Some(info), _) if !info.url.is_empty() && !link.cursor.webhooks.contains(&info.url) => {
                 link.report_foreign_webhook(Some(&info.url));
                 return Ok(());
@@ -77,6 +77,14 @@ fn failing(cause: &str) -> Status {
 }
 
 impl Account {
+    /// `None` if the server will not say.
+    pub(crate) async fn webhook_info(&self) -> Result<Option<WebhookInfo>, Failure> {
+        match self.call("webhook", &GetWebhookInfo::new()).await {
+            Err(Failure::Refused { .. } | Failure::Unreadable) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
     pub(crate) async fn remove_webhook(&self) -> Result<(), Failure> {
         self.call("webhook", &DeleteWebhook { drop_pending_updates: Some(false) }).await.map(|_: IgnoredAny| ())
     }

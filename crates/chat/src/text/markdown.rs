@@ -6,6 +6,14 @@ use super::{Style, table};
 
 const LONGEST_LANGUAGE: usize = 32;
 
+/// Stands for a horizontal rule, which neither platform draws.
+pub const RULE: &str = "———";
+
+/// Stands for the box of an item in a task list.
+pub fn check_box(done: bool) -> &'static str {
+    if done { "☑" } else { "☐" }
+}
+
 /// A document's events, each with its place in the source.
 pub struct Events<'a> {
     source: &'a str,

@@ -5,6 +5,6 @@ mod split;
 mod styled;
 mod table;
 
-pub use markdown::{Events, parse};
+pub use markdown::{Events, RULE, check_box, parse};
 pub use split::Limits;
 pub use styled::{Span, Style, Styled, utf16_len};

@@ -64,14 +64,16 @@ impl Styled {
 
         let block_edges = blocks().flat_map(|block| [block.start, block.end]).filter(|&at| at <= window.end);
         let paragraph = after("\n\n").find(|&at| !in_block(at)).max(block_edges.max());
-        let line = after("\n").next();
-        let sentence = SENTENCE_ENDS.into_iter().filter_map(|mark| after(mark).next()).max();
-        let word = after(" ").next().max(after("\t").next()).max(line);
+        let between_phrases = |mark| after(mark).find(|&at| !in_phrase(spans, at));
+        let line = between_phrases("\n");
+        let sentence = SENTENCE_ENDS.into_iter().filter_map(between_phrases).max();
+        let word = between_phrases(" ");
+        let any_space = || [" ", "\t", "\n"].into_iter().filter_map(|mark| after(mark).next()).max();
 
         // A good boundary is not worth a nearly empty message, unless the alternative is to break a word.
         let earliest = window.start + text.len() / 3;
-        let good = [paragraph, line, sentence].into_iter().flatten().find(|&at| at > earliest);
-        good.or(word).unwrap_or_else(|| {
+        let good = [paragraph, line, sentence, word].into_iter().flatten().find(|&at| at > earliest);
+        good.or_else(any_space).unwrap_or_else(|| {
             let graphemes =
                 self.part(window.start..self.text.ceil_char_boundary(window.end + 1)).grapheme_indices(true);
             graphemes.map(|(at, _)| window.start + at).rfind(|&at| at > window.start).unwrap_or(window.end)
@@ -101,6 +103,12 @@ impl Styled {
 
 fn blocks<'a>(spans: &'a [&'a Span]) -> impl Iterator<Item = &'a Range<usize>> {
     spans.iter().filter(|span| matches!(span.style, Style::Block(_))).map(|span| &span.range)
+}
+
+/// Whether a cut here would fall into a link, inline code or emphasis.
+fn in_phrase(spans: &[&Span], at: usize) -> bool {
+    let mut begun = spans.iter().take_while(|span| span.range.start < at);
+    begun.any(|span| at < span.range.end && !matches!(span.style, Style::Block(_) | Style::Quote))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Leave to start a session. Discord resets the token of a bot that starts too many in a day.
 
-use std::time::Duration;
+use std::{slice, time::Duration};
 
 use postern_chat::{Shard, kit::acquire};
 use postern_cluster::{Budget, Rate};
@@ -28,18 +28,19 @@ pub(super) struct Identify {
 }
 
 impl Identify {
-    /// Waits for this shard's turn. An error says how long the day's identifies stay spent.
+    /// An error says how long the day's identifies stay spent.
     pub(super) async fn prepare(
         bot: &Account,
         shard: Shard,
         limit: IdentifyLimit,
         reads_content: bool,
     ) -> Result<Self, Duration> {
-        if limit.remaining <= RESERVE {
+        let group = shard.index % limit.max_concurrency.max(1);
+        // The groups start side by side, each on the same count.
+        if limit.remaining <= RESERVE.saturating_add(group) {
             return Err(Duration::from_millis(limit.reset_after));
         }
         let limiter = &bot.rest.limiter;
-        let group = shard.index % limit.max_concurrency.max(1);
         let daily = Rate::Window { limit: limit.total.saturating_sub(RESERVE).max(1), per: DAY };
         let identify = Self {
             reads_content,
@@ -48,12 +49,18 @@ impl Identify {
             spacing: limiter.budget(&format!("identify:{group}"), SPACING),
             daily: limiter.budget("identifies", daily),
         };
-        let wait = limiter.cluster().wait_for(std::slice::from_ref(&identify.daily)).await;
-        if !wait.is_zero() {
-            return Err(wait);
+        let wait = limiter.cluster().wait_for(slice::from_ref(&identify.daily)).await;
+        if wait.is_zero() { Ok(identify) } else { Err(wait) }
+    }
+
+    /// Takes this shard's turn, and says whether it had to wait for it.
+    pub(super) async fn take_turn(&self, bot: &Account) -> bool {
+        let (cluster, turn) = (bot.rest.limiter.cluster(), slice::from_ref(&self.turn));
+        let must_wait = cluster.take(turn).await.is_err();
+        if must_wait {
+            acquire(cluster, turn).await;
         }
-        acquire(limiter.cluster(), std::slice::from_ref(&identify.turn)).await;
-        Ok(identify)
+        must_wait
     }
 
     /// Spends the budgets, and gives the payload to send at once.

@@ -71,6 +71,10 @@ impl Receiver {
     }
 
     fn batch(&mut self) -> Option<Signal> {
+        // Without a token, places cannot be learned nor gaps filled. The cursor stays behind, for the next token.
+        if self.bot.rest.revoked.is_cancelled() {
+            return None;
+        }
         let updates = self.updates.take_if(|updates| self.items.is_empty() || updates.len() >= LARGEST_BATCH)?;
         Some(Signal::Batch(Batch {
             updates,

@@ -49,6 +49,8 @@ pub(super) struct Supervisor {
     /// Attempts since the last that Discord confirmed, and those of them that were resumes on an open socket.
     failures: u32,
     failed_resumes: u32,
+    /// Sockets in a row that Discord confirmed, and that then ended at once.
+    short_lives: u32,
     /// Whether the session, or the attempt at one, has the Message Content intent.
     reads_content: bool,
     content_refused: bool,
@@ -66,6 +68,7 @@ impl Supervisor {
             live_since: None,
             failures: 0,
             failed_resumes: 0,
+            short_lives: 0,
             content_refused: false,
         }
     }
@@ -126,13 +129,16 @@ impl Supervisor {
     }
 
     async fn await_identify(&self) -> Result<(String, Identify), End> {
-        let mut reported = false;
+        let (mut reported, mut has_turn) = (false, false);
         loop {
             let gateway = self.gateway().await?;
             let reads_content = content_intent(&self.bot).await.unwrap_or(!self.content_refused);
             match Identify::prepare(&self.bot, self.shard, gateway.session_start_limit, reads_content).await {
+                // The shards ahead in the queue have spent some, so Discord's count is read again.
+                Ok(identify) if !has_turn && identify.take_turn(&self.bot).await => has_turn = true,
                 Ok(identify) => return Ok((gateway.url, identify)),
                 Err(wait) => {
+                    has_turn = false;
                     if !std::mem::replace(&mut reported, true) {
                         self.report(findings::identifies_spent()).await;
                     }

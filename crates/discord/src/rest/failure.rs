@@ -7,7 +7,7 @@ use postern_chat::{
 use secrecy::SecretString;
 use serde::Deserialize;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Failure {
     BadToken,
     SlowDown,
@@ -45,6 +45,14 @@ impl Failure {
     /// Whether asking again would give the same.
     pub(crate) fn is_final(&self) -> bool {
         !matches!(self, Self::SlowDown | Self::Undelivered(_))
+    }
+}
+
+/// `None` where Discord will not tell, and an error where it might later.
+pub(crate) fn unless_refused<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
+    match outcome {
+        Err(Failure::Refused { .. } | Failure::Unreadable) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

@@ -17,6 +17,8 @@ const GLOBAL: Rate = Rate::Window { limit: 50, per: Duration::from_millis(1200) 
 /// Discord bans an address that gets 10,000 answers of 401, 403 or 429 in this span.
 const INVALID_SPAN: Duration = Duration::from_secs(600);
 const INVALID_PER_BOT: Rate = Rate::Window { limit: 500, per: INVALID_SPAN };
+/// More than the API lets one person try, and too few to pause any bot.
+const FAILED_CHECKS: Rate = Rate::Window { limit: 2_000, per: INVALID_SPAN };
 /// Past this, each invalid request pauses the bot that made it, and the others go on.
 const INVALID_BEFORE_STRICT: Rate = Rate::Window { limit: 5_000, per: INVALID_SPAN };
 const STRICT_PAUSE: Duration = Duration::from_secs(60);
@@ -54,6 +56,11 @@ impl Limiter {
     /// One of this bot's budgets.
     pub(crate) fn budget(&self, name: &str, rate: Rate) -> Budget {
         Budget { key: format!("{}:{name}", self.bot), rate }
+    }
+
+    /// What all checks of wrong tokens share, so that no stream of them can use up the address's invalid requests.
+    pub(crate) fn failed_checks(&self) -> Budget {
+        Budget { key: format!("{}:failed-checks", self.address), rate: FAILED_CHECKS }
     }
 
     /// Everything that one such request spends or must find open.

@@ -1,6 +1,7 @@
 //! Requests to Discord's REST API, under the budgets that all workers share.
 
 mod failure;
+mod forbidden;
 mod limiter;
 
 use std::{sync::Arc, time::Duration};
@@ -12,7 +13,8 @@ use serenity::http::{LightMethod, Request, Route};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use failure::Failure;
+pub(crate) use failure::{Failure, unless_refused};
+use forbidden::Forbidden;
 pub(crate) use limiter::{Buckets, Limiter};
 
 use crate::adapter::Shared;
@@ -30,13 +32,20 @@ pub(crate) struct Rest {
     pub token: SecretString,
     /// Cancelled once Discord refuses the token. No request is made after that.
     pub revoked: CancellationToken,
+    forbidden: Forbidden,
 }
 
 impl Rest {
     /// `bot` names the budgets.
     pub(crate) fn new(shared: Arc<Shared>, bot: &str, token: &SecretString) -> Self {
         let token = token.expose_secret().trim().trim_start_matches("Bot ").into();
-        Self { limiter: Limiter::new(shared.clone(), bot), shared, token, revoked: CancellationToken::new() }
+        Self {
+            limiter: Limiter::new(shared.clone(), bot),
+            shared,
+            token,
+            revoked: CancellationToken::new(),
+            forbidden: Forbidden::default(),
+        }
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
@@ -50,6 +59,7 @@ impl Rest {
             if self.revoked.is_cancelled() {
                 return Err(Failure::BadToken);
             }
+            self.forbidden.check(&request)?;
             let wait = match self.limiter.take(&request).await {
                 Err(wait) => wait,
                 Ok(()) => match self.attempt(request.clone()).await {
@@ -69,6 +79,7 @@ impl Rest {
         if self.revoked.is_cancelled() {
             return Err(Failure::BadToken);
         }
+        self.forbidden.check(&request)?;
         let transport = &self.shared.transport;
         let authorization = format!("Bot {}", self.token.expose_secret());
         // Only a token that cannot stand in a header fails to build.
@@ -90,7 +101,13 @@ impl Rest {
         match status {
             200..300 if *request.method_ref() == LightMethod::Get => Ok(body.map_err(Undelivered::from)?.into()),
             200..300 => Ok(body.unwrap_or_default().into()),
-            _ => Err(Failure::new(status, &body.unwrap_or_default(), &self.token)),
+            _ => {
+                let failure = Failure::new(status, &body.unwrap_or_default(), &self.token);
+                if status == 403 {
+                    self.forbidden.remember(&request, &failure);
+                }
+                Err(failure)
+            }
         }
     }
 }

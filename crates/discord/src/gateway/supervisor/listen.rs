@@ -2,7 +2,8 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use postern_chat::{State, Status, kit::now_ms};
+use postern_chat::{Shard, State, Status, kit::now_ms};
+use serenity::http::Route;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Item, Supervisor, content_intent, status_item};
@@ -12,8 +13,10 @@ use crate::{
     gateway::{
         cursor::Session,
         dispatch::{Dispatch, Ready},
+        identify::Identify,
         socket::{End, Incoming},
     },
+    wire::Gateway,
 };
 
 /// Heartbeats can be acknowledged on a socket that never gets its session.
@@ -23,7 +26,7 @@ const CONTENT_CHECK: Duration = Duration::from_secs(120);
 impl Supervisor {
     pub(super) async fn listen(&mut self) -> End {
         let wants_content = !self.reads_content;
-        let upgrade = content_granted(self.bot.clone(), self.session.is_some());
+        let upgrade = content_granted(self.bot.clone(), self.shard, self.session.is_some());
         tokio::select! {
             Err(end) = self.pass_on() => end,
             // A session keeps the intents that it began with.
@@ -89,12 +92,20 @@ impl Supervisor {
     }
 }
 
-/// Waits until the application has the Message Content intent.
-async fn content_granted(bot: Arc<Account>, check_at_once: bool) {
+/// Waits until the application has the Message Content intent, and a session that uses it can be started.
+async fn content_granted(bot: Arc<Account>, shard: Shard, check_at_once: bool) {
     if !check_at_once {
         sleep(CONTENT_CHECK).await;
     }
-    while Box::pin(content_intent(&bot)).await != Some(true) {
+    while !Box::pin(can_upgrade(&bot, shard)).await {
         sleep(CONTENT_CHECK).await;
     }
+}
+
+async fn can_upgrade(bot: &Account, shard: Shard) -> bool {
+    content_intent(bot).await == Some(true)
+        && match bot.rest.get::<Gateway>(Route::GatewayBot).await {
+            Ok(gateway) => Identify::prepare(bot, shard, gateway.session_start_limit, true).await.is_ok(),
+            Err(_) => false,
+        }
 }

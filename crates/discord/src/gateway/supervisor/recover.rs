@@ -10,8 +10,8 @@ use postern_chat::{
 use super::{Supervisor, content_intent};
 use crate::{findings, gateway::socket::End};
 
-/// A session that keeps coming back only to end at once must not make a tight loop.
-const SHORTEST_LIFE: Duration = Duration::from_secs(1);
+/// A session that keeps coming back only to end within this time is backed off from, too.
+const SHORT_LIFE: Duration = Duration::from_secs(3);
 const AFTER_FLOODING: Duration = Duration::from_secs(5);
 
 impl Supervisor {
@@ -23,14 +23,18 @@ impl Supervisor {
             return Err(Box::new(signal));
         }
         let lived = self.live_since.take().map(|since| since.elapsed());
-        if lived.is_none() {
+        if let Some(lived) = lived {
+            self.short_lives = if lived < SHORT_LIFE { self.short_lives.saturating_add(1) } else { 0 };
+        } else {
             self.failures = self.failures.saturating_add(1);
             // While the network is away, nothing speaks against the session.
             self.failed_resumes += u32::from(self.session.is_some() && !matches!(end, End::Unreachable(_)));
         }
 
         let is_loop = self.session.is_some() && self.failed_resumes >= FAILURES_UNTIL_DEGRADED;
-        if is_loop || matches!(end, End::InvalidSession { resumable: false } | End::Closed(4003 | 4007 | 4009 | 4014)) {
+        if is_loop
+            || matches!(end, End::InvalidSession { resumable: false } | End::Closed(4003 | 4007 | 4009 | 4011 | 4014))
+        {
             self.session = None;
         }
         let finding = match &end {
@@ -42,14 +46,12 @@ impl Supervisor {
             End::Reconnect => findings::connection_lost("Discord asked for a new one"),
             End::InvalidSession { .. } => findings::connection_lost("the session is no longer valid"),
         };
-        let state = if self.failures >= FAILURES_UNTIL_DEGRADED { State::Degraded } else { State::Connecting };
+        let setbacks = self.failures.max(self.short_lives);
+        let state = if setbacks >= FAILURES_UNTIL_DEGRADED { State::Degraded } else { State::Connecting };
         self.report(Status::because(state, finding)).await;
 
-        let least = match end {
-            End::Closed(4008) => AFTER_FLOODING,
-            _ => lived.map_or(Duration::ZERO, |lived| SHORTEST_LIFE.saturating_sub(lived)),
-        };
-        Ok(back_off(self.failures).max(least))
+        let least = if matches!(end, End::Closed(4008)) { AFTER_FLOODING } else { Duration::ZERO };
+        Ok(back_off(setbacks).max(least))
     }
 
     /// The last signal, if this close code forbids another try.
@@ -60,7 +62,8 @@ impl Supervisor {
                 Some(Signal::Status(findings::token_revoked()))
             }
             4011 => {
-                let wanted = self.gateway().await.ok().and_then(|gateway| gateway.shards);
+                // While the count cannot be learned, the bot is not given up.
+                let wanted = self.gateway().await.ok()?.shards;
                 let more = wanted.filter(|&wanted| wanted > self.shard.total);
                 Some(more.map_or_else(|| Signal::Status(findings::rejected(code)), Signal::Reshard))
             }
