@@ -35,14 +35,18 @@ impl FromRequest for Keyed {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let found = request.app_data::<web::Data<Shared>>().zip(request.match_info().get("key"));
-        let world = found.map(|(shared, key)| Self(shared.worlds.world(Seed::of_key(key))));
-        ready(world.ok_or_else(|| Error::Refused("the path names no world".to_owned())))
+        let world = found.map(|(shared, key)| shared.worlds.world(Seed::of_key(key)).map(Self));
+        ready(world.unwrap_or_else(|| Err(Error::Refused("the path names no world".to_owned()))))
     }
 }
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
-        if matches!(self, Self::Unknown { .. }) { StatusCode::NOT_FOUND } else { StatusCode::BAD_REQUEST }
+        match self {
+            Self::Unknown { .. } => StatusCode::NOT_FOUND,
+            Self::Full(_) => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::BAD_REQUEST,
+        }
     }
 
     fn error_response(&self) -> HttpResponse {
@@ -84,6 +88,7 @@ enum Change {
     SetRoles { chat: String, who: String, roles: Vec<String> },
     SetPermissions { place: String, target: String, allow: u64, deny: u64 },
     SetClosed { place: String, closed: bool },
+    Archive { place: String },
     Migrate { chat: String },
     Configure { bot: String, settings: BotSettings },
     RevokeToken { bot: String },
@@ -109,6 +114,7 @@ async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<
         Change::SetRoles { chat, who, roles } => world.set_roles(&chat, &who, &names(&roles))?,
         Change::SetPermissions { place, target, allow, deny } => world.set_permissions(&place, &target, allow, deny)?,
         Change::SetClosed { place, closed } => world.set_closed(&place, closed)?,
+        Change::Archive { place } => world.archive(&place)?,
         Change::Migrate { chat } => drop(world.migrate(&chat)?),
         Change::Configure { bot, settings } => world.configure(&bot, settings)?,
         Change::RevokeToken { bot } => drop(world.revoke_token(&bot)?),

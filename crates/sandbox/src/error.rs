@@ -4,6 +4,7 @@ use std::{io, net::SocketAddr, path::PathBuf};
 
 /// A failure to start the sandbox, or a request that a world can't carry out.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     #[error("the sandbox cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
@@ -13,6 +14,10 @@ pub enum Error {
     Unknown { kind: &'static str, name: String },
     #[error("{0}")]
     Refused(String),
+    #[error("the sandbox is full: all its {0} worlds are in use")]
+    Full(usize),
+    #[error("traffic did not match the API descriptions:\n{}", .0.join("\n"))]
+    Violations(Vec<String>),
     #[error("gave up waiting for {0}")]
     Timeout(String),
 }

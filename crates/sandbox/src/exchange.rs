@@ -5,12 +5,13 @@ use std::{io, time::Duration};
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header::ContentType},
-    web::{self, Bytes},
+    web::Bytes,
 };
-use futures_util::stream;
+use futures_util::{FutureExt, future::OptionFuture, stream};
 use serde_json::Value;
+use tokio::task::spawn_blocking;
 
-use crate::{Effect, Event, Platform, Scope, registry::Bearer, server::Shared};
+use crate::{Effect, Event, Platform, Scope, registry::Bearer, server::Shared, spec::Specs};
 
 const BAN_PAGE: &str = "<!DOCTYPE html><title>Access denied</title><h1>Error 1015</h1><p>You are being rate limited";
 const BAN_SECONDS: f64 = 3600.0;
@@ -100,9 +101,14 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    /// Records the request, validates both directions, and answers.
-    pub async fn finish(self, shared: &Shared, reply: Reply) -> HttpResponse {
-        let effect = self.effect;
+    /// Starts validating the request, so that it is checked even if its client hangs up before the answer.
+    pub fn begin(&self, shared: &Shared) -> impl Future<Output = ()> + use<> {
+        let (query, body) = (self.query.clone(), self.body.clone());
+        self.validate(shared, move |specs, platform, operation| specs.check_request(platform, operation, &query, &body))
+    }
+
+    /// Records the request, validates the reply, and answers.
+    pub async fn finish(self, shared: &Shared, begun: impl Future<Output = ()>, reply: Reply) -> HttpResponse {
         self.bearer.world.lock().note(Event::Request {
             bot: self.bearer.user.name.clone(),
             operation: self.operation.clone(),
@@ -110,19 +116,27 @@ impl Exchange {
             status: reply.status,
             retry_after: reply.limit.map(|(seconds, _)| seconds),
             scope: reply.limit.map(|(_, scope)| scope),
-            injected: effect.is_some(),
+            injected: self.effect.is_some(),
         });
-        if let Some(specs) = shared.specs.clone() {
-            let (status, body) = (reply.status, reply.body.clone());
-            // Compiling a schema is slow. On this thread it would bunch other requests up against the rate limits.
-            let checked = web::block(move || {
-                let problems = specs.check(&self, status, &body);
-                self.bearer.world.lock().note_violations(&self.bearer.user, &self.operation, problems);
-            });
-            if checked.await.is_err() {
-                return HttpResponse::InternalServerError().finish();
-            }
-        }
-        deliver(reply.into(), effect).await
+        let (status, body) = (reply.status, reply.body.clone());
+        begun.await;
+        self.validate(shared, move |specs, platform, operation| specs.check_reply(platform, operation, status, &body))
+            .await;
+        deliver(reply.into(), self.effect).await
+    }
+
+    /// Compiling a schema is slow. On this thread it would bunch other requests up against the rate limits.
+    fn validate<F>(&self, shared: &Shared, check: F) -> impl Future<Output = ()> + use<F>
+    where
+        F: FnOnce(&Specs, Platform, &str) -> Vec<String> + Send + 'static,
+    {
+        let running = shared.specs.clone().map(|specs| {
+            let (platform, bearer, operation) = (self.platform, self.bearer.clone(), self.operation.clone());
+            spawn_blocking(move || {
+                let problems = check(&specs, platform, &operation);
+                bearer.world.lock().note_violations(&bearer.user, &operation, problems);
+            })
+        });
+        OptionFuture::from(running).map(drop)
     }
 }

@@ -11,6 +11,7 @@ mod exchange;
 mod fault;
 mod json;
 mod model;
+mod queue;
 mod record;
 mod registry;
 mod seed;

@@ -1,11 +1,12 @@
 //! What happened in a world, in order.
 
-use std::collections::VecDeque;
-
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::{Scope, Turn, clock};
+use crate::{
+    Scope, Turn, clock,
+    queue::{Queue, weigh},
+};
 
 /// One line of the record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ pub enum Event {
 
 #[derive(Default)]
 pub(crate) struct Record {
-    entries: VecDeque<Entry>,
+    entries: Queue<Entry>,
     /// Waiters watch the newest sequence number.
     pub newest: watch::Sender<u64>,
 }
@@ -74,17 +75,17 @@ pub(crate) struct Record {
 impl Record {
     pub fn push(&mut self, event: Event, keep: usize) {
         let seq = *self.newest.borrow() + 1;
-        push_bounded(&mut self.entries, Entry { seq, at: clock::now(), event }, keep);
+        let bytes = weigh(&event);
+        self.entries.push(Entry { seq, at: clock::now(), event }, bytes, keep);
         self.newest.send_replace(seq);
     }
 
     pub fn after(&self, seq: u64) -> impl Iterator<Item = &Entry> {
-        self.entries.range(self.entries.partition_point(|entry| entry.seq <= seq)..)
+        self.entries.newest(self.newest.borrow().saturating_sub(seq) as usize)
     }
-}
 
-/// Appends `item`, and forgets the oldest items beyond `limit`.
-pub(crate) fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, limit: usize) {
-    queue.push_back(item);
-    queue.drain(..queue.len().saturating_sub(limit));
+    /// When the last thing happened, or 0.
+    pub fn last_at(&self) -> i64 {
+        self.entries.iter().next_back().map_or(0, |entry| entry.at)
+    }
 }

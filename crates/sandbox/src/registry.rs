@@ -1,22 +1,20 @@
 //! The worlds that a sandbox holds.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-use indexmap::IndexMap;
 use parking_lot::Mutex;
 
 use crate::{
-    Platform, World,
+    Error, Platform, World,
+    error::Result,
     seed::{Claim, Seed},
     state::{State, User},
 };
 
-/// Beyond this many, the least recently used world that nothing is connected to is forgotten.
-const MAX_WORLDS: usize = 1000;
-
-/// The most recently used world comes last.
-#[derive(Default)]
-pub struct Registry(Mutex<IndexMap<Seed, World>>);
+pub struct Registry {
+    worlds: Mutex<HashMap<Seed, World>>,
+    max_worlds: usize,
+}
 
 /// Whoever a token was issued to.
 #[derive(Clone)]
@@ -33,32 +31,48 @@ impl Bearer {
 }
 
 impl Registry {
-    /// The world of this seed, made afresh if it is not held.
-    pub fn world(&self, seed: Seed) -> World {
-        let mut worlds = self.0.lock();
-        let world = worlds.shift_remove(&seed).unwrap_or_else(|| World::new(State::demo(seed)));
-        if worlds.len() >= MAX_WORLDS
-            && let Some(idle) = worlds.values().position(World::is_idle)
-        {
-            worlds.shift_remove_index(idle);
-        }
-        worlds.insert(seed, world.clone());
-        world
+    pub fn new(max_worlds: usize) -> Self {
+        Self { worlds: Mutex::default(), max_worlds }
     }
 
-    pub fn bearer(&self, platform: Platform, token: &str) -> Option<Bearer> {
-        let claim = Claim::read(platform, token)?;
-        let world = self.world(claim.seed);
-        let user = world.lock().user_by_id(platform, claim.user)?;
-        Some(Bearer { world, user, generation: claim.generation })
+    /// The world of this seed. A new one may take the place of an unused one, but never of one in use.
+    pub fn world(&self, seed: Seed) -> Result<World> {
+        let mut worlds = self.worlds.lock();
+        if worlds.len() >= self.max_worlds && !worlds.contains_key(&seed) {
+            let unused = worlds.iter().filter_map(|(seed, world)| Some((*seed, world.unused_since()?)));
+            let (oldest, _) = unused.min_by_key(|(_, since)| *since).ok_or(Error::Full(self.max_worlds))?;
+            worlds.remove(&oldest);
+        }
+        Ok(entry(&mut worlds, seed))
+    }
+
+    /// The same for the program that runs the sandbox, which the limit does not bind.
+    pub fn own_world(&self, seed: Seed) -> World {
+        entry(&mut self.worlds.lock(), seed)
+    }
+
+    /// Fails if the sandbox is full, so that a good token is not taken for a bad one.
+    pub fn bearer(&self, platform: Platform, token: &str) -> Result<Option<Bearer>> {
+        let Some(claim) = Claim::read(platform, token) else { return Ok(None) };
+        let world = self.world(claim.seed)?;
+        let user = world.lock().user_by_id(platform, claim.user);
+        Ok(user.map(|user| Bearer { world, user, generation: claim.generation }))
     }
 
     /// The bot that is this OAuth2 client.
     pub fn client(&self, platform: Platform, client_id: &str) -> Option<(World, Arc<User>)> {
         let id = client_id.parse().ok()?;
-        self.0.lock().values().find_map(|world| {
+        self.worlds.lock().values().find_map(|world| {
             let bot = world.lock().user_by_id(platform, id).filter(|user| user.is_bot())?;
             Some((world.clone(), bot))
         })
     }
+
+    pub fn take_violations(&self) -> Vec<String> {
+        self.worlds.lock().values().flat_map(World::take_violations).collect()
+    }
+}
+
+fn entry(worlds: &mut HashMap<Seed, World>, seed: Seed) -> World {
+    worlds.entry(seed).or_insert_with(|| World::new(State::demo(seed))).clone()
 }

@@ -1,7 +1,7 @@
 //! Starting and stopping the sandbox, and its routes.
 
 use std::{
-    io,
+    env, io,
     net::{Ipv4Addr, SocketAddr},
     path::PathBuf,
     sync::Arc,
@@ -19,6 +19,7 @@ use crate::{
 
 /// How much a world keeps when a test holds it.
 const KEEP_FOR_TESTS: usize = 500_000;
+const DEFAULT_MAX_WORLDS: usize = 1000;
 const MAX_BODY_BYTES: usize = 4 << 20;
 
 /// How to start a sandbox.
@@ -27,13 +28,17 @@ pub struct Options {
     pub listen: SocketAddr,
     /// A directory with `discord-openapi.json` and `telegram-bot-api.json`, to validate traffic against.
     pub specs: Option<PathBuf>,
+    /// How many worlds its clients can bring about.
+    pub max_worlds: usize,
 }
 
 impl Default for Options {
     /// A free loopback port, and the descriptions that `POSTERN_SPECS` names.
     fn default() -> Self {
-        let specs = std::env::var_os("POSTERN_SPECS").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self { listen: (Ipv4Addr::LOCALHOST, 0).into(), specs }
+        // Cargo runs each package's tests in that package's directory, so a relative path starts from the shell's.
+        let shell = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+        let specs = env::var_os("POSTERN_SPECS").filter(|path| !path.is_empty()).map(|path| shell.join(path));
+        Self { listen: (Ipv4Addr::LOCALHOST, 0).into(), specs, max_worlds: DEFAULT_MAX_WORLDS }
     }
 }
 
@@ -44,6 +49,10 @@ pub(crate) struct Shared {
 }
 
 /// A running sandbox. Dropping it stops it, and frees its port.
+///
+/// # Panics
+///
+/// On drop, if traffic violated the API descriptions: that fails the test that caused it.
 pub struct Sandbox {
     origin: String,
     shared: web::Data<Shared>,
@@ -55,7 +64,7 @@ impl Sandbox {
     /// Starts serving on a thread of its own.
     pub async fn start(options: Options) -> Result<Self> {
         let specs = options.specs.as_deref().map(Specs::load).transpose()?;
-        let shared = web::Data::new(Shared { worlds: Registry::default(), specs });
+        let shared = web::Data::new(Shared { worlds: Registry::new(options.max_worlds), specs });
         let failed = |cause| Error::Listen { address: options.listen, cause };
         let (started, start) = oneshot::channel();
         let data = shared.clone();
@@ -78,17 +87,30 @@ impl Sandbox {
 
     /// The world under `key`, set to keep a long record.
     pub fn world(&self, key: &str) -> World {
-        let world = self.shared.worlds.world(Seed::of_key(key));
+        let world = self.shared.worlds.own_world(Seed::of_key(key));
         world.keep(KEEP_FOR_TESTS);
         world
+    }
+
+    /// Stops it, and returns as an error what dropping it would panic with.
+    pub fn stop(mut self) -> Result<()> {
+        self.halt()
+    }
+
+    fn halt(&mut self) -> Result<()> {
+        // The order to stop is sent at once; the future only waits for it, as joining the thread does.
+        drop(self.server.stop(false));
+        drop(self.thread.take().map(JoinHandle::join));
+        let violations = self.shared.worlds.take_violations();
+        if violations.is_empty() { Ok(()) } else { Err(Error::Violations(violations)) }
     }
 }
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        // The order to stop is sent at once; the future only waits for it, as joining the thread does.
-        drop(self.server.stop(false));
-        drop(self.thread.take().map(JoinHandle::join));
+        if let Err(violations) = self.halt() {
+            assert!(thread::panicking(), "{violations}");
+        }
     }
 }
 

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+/// Telegram drops the rest without a word. It also bounds the work of showing a message.
+pub(crate) const MAX_ENTITIES: usize = 100;
+
 /// A place's messages, oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transcript {
@@ -95,7 +98,9 @@ impl Styled {
 
     pub fn close(&mut self, entity: Entity) {
         let length = self.units().saturating_sub(entity.offset);
-        self.entities.extend((length > 0).then_some(Entity { length, ..entity }));
+        if length > 0 && !entity.kind.is_empty() && self.entities.len() < MAX_ENTITIES {
+            self.entities.push(Entity { length, ..entity });
+        }
     }
 
     pub fn push_styled(&mut self, text: &str, kind: &str) {

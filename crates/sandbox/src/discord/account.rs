@@ -1,17 +1,19 @@
 //! A Discord bot's settings and gateway sessions.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{intents, limits::Limits};
-use crate::{BotSettings, Disruption, clock, record::push_bounded};
+use crate::{BotSettings, Disruption, clock, queue::Queue};
 
 pub const DAILY_IDENTIFIES: u32 = 1000;
 pub const HEARTBEAT_MS: u32 = 41_250;
 /// How long a session without a socket can be resumed.
 const SESSION_GRACE_MS: i64 = 180_000;
+/// How many such sessions are kept for each shard. More come about only in a crash loop.
+const DETACHED_PER_SHARD: usize = 4;
 const MAX_BACKLOG: usize = 20_000;
 
 pub struct Account {
@@ -38,7 +40,7 @@ pub struct Session {
     pub shards: u32,
     pub intents: u64,
     pub seq: u64,
-    backlog: VecDeque<String>,
+    backlog: Queue<String>,
     /// The socket that holds it, or was the last to.
     pub link: Link,
     detached_at: Option<i64>,
@@ -110,6 +112,15 @@ impl Account {
         self
     }
 
+    pub fn open(&mut self, session: Session) {
+        let detached =
+            self.sessions.iter().enumerate().filter(|(_, it)| !it.is_attached() && it.shard == session.shard);
+        if let Some((oldest, _)) = detached.rev().nth(DETACHED_PER_SHARD - 1) {
+            self.sessions.remove(oldest);
+        }
+        self.sessions.push(session);
+    }
+
     pub fn is_connected(&self) -> bool {
         let live = || self.sessions.iter().filter(|session| session.is_attached());
         live().any(|any| (0..any.shards).all(|shard| live().any(|it| (it.shard, it.shards) == (shard, any.shards))))
@@ -127,7 +138,7 @@ impl Account {
 impl Session {
     pub fn new(shard: u32, shards: u32, intents: u64, link: Link) -> Self {
         let id = hex::encode(rand::random::<[u8; 16]>());
-        Self { id, shard, shards, intents, seq: 0, backlog: VecDeque::new(), link, detached_at: None }
+        Self { id, shard, shards, intents, seq: 0, backlog: Queue::default(), link, detached_at: None }
     }
 
     /// Whether events of this guild come here. Those of no guild go to the first shard.
@@ -137,15 +148,16 @@ impl Session {
 
     pub fn dispatch(&mut self, event: &str, data: &Value, keep: usize) {
         self.seq += 1;
-        let frame = json!({"t": event, "s": self.seq, "op": 0, "d": data});
-        push_bounded(&mut self.backlog, frame.to_string(), keep.min(MAX_BACKLOG));
+        let frame = json!({"t": event, "s": self.seq, "op": 0, "d": data}).to_string();
+        let bytes = frame.capacity();
+        self.backlog.push(frame, bytes, keep.min(MAX_BACKLOG));
         self.link.send_modify(|_| {});
     }
 
     /// The frames after `seq`, unless some are forgotten or `seq` lies ahead.
     pub fn frames_after(&self, seq: u64) -> Option<impl Iterator<Item = &String>> {
         let count = usize::try_from(self.seq.checked_sub(seq)?).ok()?;
-        Some(self.backlog.range(self.backlog.len().checked_sub(count)?..))
+        (count <= self.backlog.len()).then(|| self.backlog.newest(count))
     }
 
     pub fn order(&self, disruption: Disruption) {

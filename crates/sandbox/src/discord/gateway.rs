@@ -46,8 +46,11 @@ pub async fn connect(
     request: HttpRequest,
     body: web::Payload,
 ) -> actix_web::Result<HttpResponse> {
-    let (response, sink, stream) = actix_ws::handle(&request, body)?;
     let query = from_form(request.query_string().as_bytes(), &[]);
+    if query.get("compress").is_some() {
+        return Ok(HttpResponse::BadRequest().body("the sandbox does not compress"));
+    }
+    let (response, sink, stream) = actix_ws::handle(&request, body)?;
     let supported = json::integer(&query, "/v") == Some(10) && matches!(json::text(&query, "/encoding"), "json" | "");
     let socket = Socket {
         shared,
@@ -218,7 +221,7 @@ impl Socket {
     fn authenticate(&mut self, data: &Value) -> Result<Bearer, Disruption> {
         let token = json::text(data, "/token");
         let bearer = self.shared.worlds.bearer(Platform::Discord, token.strip_prefix("Bot ").unwrap_or(token));
-        self.bearer = bearer.filter(|bearer| bearer.user.is_bot());
+        self.bearer = bearer.map_err(|_| Close(4000))?.filter(|bearer| bearer.user.is_bot());
         self.bearer.clone().ok_or(Close(4004))
     }
 

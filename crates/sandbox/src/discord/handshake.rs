@@ -63,7 +63,7 @@ impl Identify {
             let data = merged(objects::whole_guild(state, guild, bot), json!({"unavailable": false}));
             session.dispatch("GUILD_CREATE", &data, usize::MAX);
         }
-        state.discord_account(bot).sessions.push(session);
+        state.discord_account(bot).open(session);
         Ok(())
     }
 

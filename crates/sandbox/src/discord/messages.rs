@@ -62,6 +62,12 @@ fn post(state: &mut State, room: &Room, message: &Message) {
     }
     state.store(room, message);
     events::message_created(state, room, message);
+    // Discord promises no order, and this is the one in which a bot meets a channel that it does not know.
+    if let Some(thread) = state.rooms.get_mut(&room.name).filter(|room| room.archived) {
+        thread.archived = false;
+        let thread = thread.clone();
+        events::room_changed(state, &thread, "UPDATE");
+    }
 }
 
 pub fn create(state: &mut State, call: &Call) -> Outcome {

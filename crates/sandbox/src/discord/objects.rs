@@ -105,7 +105,7 @@ pub fn channel(state: &State, room: &Room) -> Value {
         "owner_id": room.owner.discord.to_string(), "member_count": room.members.len(),
         "message_count": count, "total_message_sent": count,
         "thread_metadata": {
-            "archived": false, "locked": room.closed, "auto_archive_duration": 1440,
+            "archived": room.archived, "locked": room.closed, "auto_archive_duration": 1440,
             "archive_timestamp": created, "create_timestamp": created,
         },
     });
@@ -118,7 +118,7 @@ pub fn channels(state: &State, guild: &Community) -> Value {
 }
 
 pub fn visible_threads(state: &State, guild: &Community, bot: &User) -> Value {
-    let threads = state.rooms_of(guild).filter(|room| room.kind == PlaceKind::Thread);
+    let threads = state.rooms_of(guild).filter(|room| room.kind == PlaceKind::Thread && !room.archived);
     threads.filter(|room| permissions::in_room(state, room, bot) != 0).map(|room| channel(state, room)).collect()
 }
 

@@ -71,7 +71,8 @@ pub async fn serve(
     let operation = found.map_or_else(|| format!("{} /{path}", request.method()), |(name, ..)| name.to_owned());
 
     let (scheme, token) = header(&request, "Authorization").split_once(' ').unwrap_or_default();
-    let bearer = match shared.worlds.bearer(Platform::Discord, token) {
+    let Ok(bearer) = shared.worlds.bearer(Platform::Discord, token) else { return refusal::plain(503).into() };
+    let bearer = match bearer {
         Some(bearer) if scheme == "Bot" && bearer.user.is_bot() => bearer,
         Some(bearer) if scheme == "Bearer" && !bearer.user.is_bot() && operation == "get_my_user" => {
             return HttpResponse::Ok().json(objects::own_user(&bearer.user));
@@ -97,6 +98,7 @@ pub async fn serve(
         body: parsed.clone().unwrap_or_default(),
         effect: None,
     };
+    let begun = exchange.begin(&shared);
     let reply = {
         let state = &mut *bearer.world.lock();
         let room = ids.first().and_then(|&id| resources::room(state, id));
@@ -125,7 +127,7 @@ pub async fn serve(
         }
         reply
     };
-    exchange.finish(&shared, reply).await
+    exchange.finish(&shared, begun, reply).await
 }
 
 /// What Discord checks before it looks at the route.

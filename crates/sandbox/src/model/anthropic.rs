@@ -3,7 +3,7 @@
 use actix_web::HttpRequest;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, Turn, content_text};
+use super::{Answer, Dialect, OpenCalls, Turn, argument_pieces, content_text};
 use crate::{
     exchange::header,
     json::{integer, list, merged, text},
@@ -22,11 +22,14 @@ impl Dialect for Anthropic {
         }
         let turn = |role: &str, content| Turn { role: role.to_owned(), text: content_text(content) };
         let mut turns: Vec<Turn> = body.get("system").map(|system| turn("system", Some(system))).into_iter().collect();
+        let mut open = OpenCalls::default();
         for message in list(body, "/messages") {
             let role @ ("user" | "assistant") = text(message, "/role") else {
                 return Err("a message's `role` is `user` or `assistant`");
             };
             let blocks = |kind| list(message, "/content").iter().filter(move |block| text(block, "/type") == kind);
+            blocks("tool_result").try_for_each(|result| open.answer(text(result, "/tool_use_id")))?;
+            open.advance(blocks("tool_use"))?;
             turns.extend(blocks("tool_result").map(|result| turn("tool", result.get("content"))));
             let own = turn(role, message.get("content"));
             if !own.text.trim().is_empty() || blocks("tool_use").next().is_some() {
@@ -35,7 +38,7 @@ impl Dialect for Anthropic {
                 return Err("a message's `content` must not be empty");
             }
         }
-        Ok(turns)
+        open.advance([]).map(|()| turns)
     }
 
     fn whole(answer: &Answer) -> Value {
@@ -48,8 +51,8 @@ impl Dialect for Anthropic {
         let words: Vec<Value> = answer.words().map(|word| json!({"type": "text_delta", "text": word})).collect();
         let text = (!words.is_empty()).then(|| (json!({"type": "text", "text": ""}), words));
         let calls = answer.calls().map(|(id, call)| {
-            let input = json!({"type": "input_json_delta", "partial_json": call.arguments.to_string()});
-            (tool_use(&id, &call.name, &json!({})), vec![input])
+            let delta = |piece| json!({"type": "input_json_delta", "partial_json": piece});
+            (tool_use(&id, &call.name, &json!({})), argument_pieces(call).into_iter().map(delta).collect())
         });
         let mut events = vec![event("message_start", json!({"message": envelope(answer, json!([]), 0)}))];
         for (index, (block, deltas)) in text.into_iter().chain(calls).enumerate() {

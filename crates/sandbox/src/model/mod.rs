@@ -19,6 +19,7 @@ use crate::{
     Effect, Event, Target, World,
     exchange::{Outcome, Reply, deliver, header, reason},
     json::{flag, list as array, text},
+    queue::{BYTES_PER_ITEM, weigh},
     seed::Seed,
     server::Shared,
 };
@@ -51,6 +52,29 @@ impl Answer {
     /// The tool calls, each with an id.
     fn calls(&self) -> impl Iterator<Item = (String, &ToolCall)> {
         self.calls.iter().enumerate().map(|(index, call)| (format!("call_{}_{index}", self.id), call))
+    }
+}
+
+/// A call's arguments as a stream brings them: in pieces that are no JSON by themselves.
+fn argument_pieces(call: &ToolCall) -> Vec<String> {
+    call.arguments.to_string().split_inclusive(':').map(str::to_owned).collect()
+}
+
+/// The tool calls that have no result yet. Both APIs want each answered once, before the conversation goes on.
+#[derive(Default)]
+struct OpenCalls<'a>(Vec<&'a str>);
+
+impl<'a> OpenCalls<'a> {
+    fn answer(&mut self, id: &str) -> Result<(), &'static str> {
+        let index = self.0.iter().position(|open| *open == id).ok_or("a tool's result answers no call before it")?;
+        self.0.remove(index);
+        Ok(())
+    }
+
+    /// Goes on to a message that makes these calls.
+    fn advance(&mut self, calls: impl IntoIterator<Item = &'a Value>) -> Result<(), &'static str> {
+        let unanswered = std::mem::replace(&mut self.0, calls.into_iter().map(|call| text(call, "/id")).collect());
+        if unanswered.is_empty() { Ok(()) } else { Err("a tool call is not followed by its result") }
     }
 }
 
@@ -87,9 +111,8 @@ fn content_text(content: Option<&Value>) -> String {
 
 fn authenticate(shared: &Shared, request: &HttpRequest) -> Outcome<World> {
     let key = header(request, "Authorization").strip_prefix("Bearer ").unwrap_or(header(request, "x-api-key"));
-    Seed::of_api_key(key)
-        .map(|seed| shared.worlds.world(seed))
-        .ok_or_else(|| refusal(401, "Incorrect API key provided"))
+    let seed = Seed::of_api_key(key).ok_or_else(|| refusal(401, "Incorrect API key provided"))?;
+    shared.worlds.world(seed).map_err(|full| refusal(503, &full.to_string()))
 }
 
 pub async fn list(shared: web::Data<Shared>, request: HttpRequest) -> HttpResponse {
@@ -119,9 +142,10 @@ async fn respond<D: Dialect>(shared: &Shared, request: &HttpRequest, body: &[u8]
         let script = if fault.is_none() { state.scripts.take(model, &turns) } else { Script::default() };
         let failure = fault.or(script.status.map(|status| refusal(status, "The script made this request fail")));
         let name = |tool: &Value| text(tool.get("function").unwrap_or(tool), "/name").to_owned();
+        let messages = newest_that_fit(&turns, state.keep);
         state.note(Event::Model {
             model: model.to_owned(),
-            messages: turns.clone(),
+            messages,
             tools: array(&body, "/tools").iter().map(name).collect(),
             status: failure.as_ref().map_or(200, |failure| failure.status),
         });
@@ -141,6 +165,16 @@ async fn respond<D: Dialect>(shared: &Shared, request: &HttpRequest, body: &[u8]
         HttpResponse::Ok().json(D::whole(&answer))
     };
     Ok(deliver(response, effect).await)
+}
+
+/// A request may be far larger than a world's whole record.
+fn newest_that_fit(turns: &[Turn], keep: usize) -> Vec<Turn> {
+    let mut room = Some(keep.saturating_mul(BYTES_PER_ITEM) / 2);
+    let fitting = turns.iter().rev().take_while(|turn| {
+        room = room.and_then(|room| room.checked_sub(weigh(turn)));
+        room.is_some()
+    });
+    turns.iter().skip(turns.len() - fitting.count()).cloned().collect()
 }
 
 fn failure(model: &str, effect: Option<Effect>) -> Option<Reply> {

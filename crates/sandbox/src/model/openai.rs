@@ -3,7 +3,7 @@
 use actix_web::HttpRequest;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, Turn, content_text};
+use super::{Answer, Dialect, OpenCalls, Turn, argument_pieces, content_text};
 use crate::{
     clock,
     json::{flag, list, merged, text},
@@ -13,26 +13,28 @@ pub struct OpenAi;
 
 impl Dialect for OpenAi {
     fn turns(_: &HttpRequest, body: &Value) -> Result<Vec<Turn>, &'static str> {
-        let turn = |message: &Value| {
+        let (mut turns, mut open) = (Vec::new(), OpenCalls::default());
+        for message in list(body, "/messages") {
             let role = match text(message, "/role") {
                 "developer" => "system",
-                "tool" if text(message, "/tool_call_id").is_empty() => {
-                    return Err("a tool's result needs `tool_call_id`");
-                }
                 role @ ("system" | "user" | "assistant" | "tool") => role,
                 _ => return Err("a message has an unknown `role`"),
             };
-            Ok(Turn { role: role.to_owned(), text: content_text(message.get("content")) })
-        };
-        match list(body, "/messages") {
-            [] => Err("`messages` must not be empty"),
-            messages => messages.iter().map(turn).collect(),
+            match role {
+                "tool" => open.answer(text(message, "/tool_call_id"))?,
+                _ => open.advance(list(message, "/tool_calls"))?,
+            }
+            turns.push(Turn { role: role.to_owned(), text: content_text(message.get("content")) });
         }
+        open.advance([])?;
+        if turns.is_empty() { Err("`messages` must not be empty") } else { Ok(turns) }
     }
 
     fn whole(answer: &Answer) -> Value {
         let message = json!({"role": "assistant", "content": Some(&answer.text).filter(|text| !text.is_empty())});
-        let message = merged(message, tool_calls(answer).into());
+        let calls: Vec<Value> =
+            answer.calls().map(|(id, call)| tool_call(&id, &call.name, &call.arguments.to_string())).collect();
+        let message = merged(message, (!calls.is_empty()).then(|| json!({"tool_calls": calls})).into());
         let choice = json!({"index": 0, "message": message, "finish_reason": finish_reason(answer)});
         envelope(answer, "chat.completion", json!({"choices": [choice], "usage": usage(answer)}))
     }
@@ -40,7 +42,7 @@ impl Dialect for OpenAi {
     fn events(answer: &Answer, body: &Value) -> Vec<String> {
         let choice = |delta, finish| json!({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]});
         let deltas = [json!({"role": "assistant", "content": ""})].into_iter();
-        let deltas = deltas.chain(answer.words().map(|word| json!({"content": word}))).chain(tool_calls(answer));
+        let deltas = deltas.chain(answer.words().map(|word| json!({"content": word}))).chain(call_deltas(answer));
         let wants_usage = flag(body, "/stream_options/include_usage") == Some(true);
         (deltas.map(|delta| choice(delta, None)))
             .chain([choice(json!({}), Some(finish_reason(answer)))])
@@ -57,12 +59,16 @@ fn envelope(answer: &Answer, object: &str, fields: Value) -> Value {
     merged(json!({"id": id, "object": object, "created": clock::now() / 1000, "model": answer.model}), fields)
 }
 
-fn tool_calls(answer: &Answer) -> Option<Value> {
-    let calls = answer.calls().enumerate().map(|(index, (id, call))| {
-        let function = json!({"name": call.name, "arguments": call.arguments.to_string()});
-        json!({"index": index, "id": id, "type": "function", "function": function})
-    });
-    (!answer.calls.is_empty()).then(|| json!({"tool_calls": calls.collect::<Value>()}))
+fn tool_call(id: &str, name: &str, arguments: &str) -> Value {
+    json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments}})
+}
+
+fn call_deltas(answer: &Answer) -> impl Iterator<Item = Value> {
+    answer.calls().enumerate().flat_map(|(index, (id, call))| {
+        let pieces = argument_pieces(call).into_iter().map(|piece| json!({"function": {"arguments": piece}}));
+        let parts = [tool_call(&id, &call.name, "")].into_iter().chain(pieces);
+        parts.map(move |part| json!({"tool_calls": [merged(json!({"index": index}), part)]}))
+    })
 }
 
 fn finish_reason(answer: &Answer) -> &'static str {

@@ -3,7 +3,7 @@
 pub mod discord;
 pub mod telegram;
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use actix_web::{HttpMessage, HttpRequest};
 use aws_lc_rs::digest::{SHA256, digest};
@@ -16,18 +16,18 @@ use crate::{
     Platform, World, clock,
     exchange::{Outcome, Reply, header},
     json::{from_form, text},
-    record::push_bounded,
     server::Shared,
     state::{State, User},
 };
 
 const CODE_LIFETIME_MS: i64 = 600_000;
+const VERIFIER_LENGTH: RangeInclusive<usize> = 43..=128;
 
 /// What a client asks a person for.
 #[derive(Deserialize)]
 pub struct Authorization {
     client_id: String,
-    redirect_uri: Url,
+    redirect_uri: String,
     response_type: String,
     scope: String,
     state: Option<String>,
@@ -36,6 +36,9 @@ pub struct Authorization {
     code_challenge_method: Option<String>,
     /// Who signs in. The page's links add it.
     person: Option<String>,
+    /// The person said no. The page's last link adds it.
+    #[serde(default)]
+    cancel: bool,
 }
 
 impl Authorization {
@@ -70,15 +73,24 @@ fn authorize(shared: &Shared, platform: Platform, request: &HttpRequest, asked: 
     } else if !pkce.unwrap_or(platform == Platform::Discord) {
         return Err(refusal("invalid_request", "PKCE needs a `code_challenge` with the method `S256`"));
     }
+    let mut target =
+        Url::parse(&asked.redirect_uri).map_err(|_| refusal("invalid_request", "`redirect_uri` is no URL"))?;
+    target.query_pairs_mut().extend_pairs(asked.state.iter().map(|it| ("state", it)));
+    let mut back = |name, value: &str| {
+        target.query_pairs_mut().append_pair(name, value);
+        Reply::new(302, Value::Null).header("Location", &target)
+    };
+    if asked.cancel {
+        return Ok(back("error", "access_denied"));
+    }
     let mut state = world.lock();
     let Some(name) = &asked.person else { return Ok(Reply::new(200, page(&state, platform, request).into())) };
     let person = state.person(name).map_err(|error| refusal("invalid_request", &error.to_string()))?;
     let code = hex::encode(rand::random::<[u8; 16]>());
-    let mut target = asked.redirect_uri.clone();
-    target.query_pairs_mut().append_pair("code", &code).extend_pairs(asked.state.iter().map(|it| ("state", it)));
-    let keep = state.keep;
-    push_bounded(&mut state.grants, Grant { code, expires: clock::now() + CODE_LIFETIME_MS, person, asked }, keep);
-    Ok(Reply::new(302, Value::Null).header("Location", target))
+    let (reply, keep) = (back("code", &code), state.keep);
+    let grant = Grant { code, expires: clock::now() + CODE_LIFETIME_MS, person, asked };
+    state.grants.push(grant, request.query_string().len(), keep);
+    Ok(reply)
 }
 
 fn page(state: &State, platform: Platform, request: &HttpRequest) -> String {
@@ -89,7 +101,7 @@ fn page(state: &State, platform: Platform, request: &HttpRequest) -> String {
     let links: String = state.people().map(link).collect();
     format!(
         "<!DOCTYPE html><html lang=\"en\"><title>Sandbox sign-in</title><h1>Sign in with the {platform:?} stand-in</h1>\
-         <p>These people are made up. Pick one.<ul>{links}</ul>"
+         <p>These people are made up. Pick one.<ul>{links}</ul><a href=\"?{query}&amp;cancel=true\">Cancel</a>"
     )
 }
 
@@ -115,15 +127,17 @@ fn redeem(
     }
     let grant = {
         let grants = &mut world.lock().grants;
-        grants.iter().position(|grant| grant.code == text(&form, "/code")).and_then(|index| grants.remove(index))
+        let index = grants.iter().position(|grant| grant.code == text(&form, "/code"));
+        index.and_then(|index| grants.remove(index))
     };
     let grant = grant.filter(|grant| grant.asked.client_id == id && clock::now() < grant.expires);
     let grant = grant.ok_or_else(|| refusal("invalid_grant", "the code is unknown, used or expired"))?;
-    let proof = BASE64_URL_SAFE_NO_PAD.encode(digest(&SHA256, text(&form, "/code_verifier").as_bytes()));
-    if Url::parse(text(&form, "/redirect_uri")).as_ref() != Ok(&grant.asked.redirect_uri) {
+    let verifier = Some(text(&form, "/code_verifier")).filter(|verifier| VERIFIER_LENGTH.contains(&verifier.len()));
+    let proof = verifier.map(|verifier| BASE64_URL_SAFE_NO_PAD.encode(digest(&SHA256, verifier.as_bytes())));
+    if text(&form, "/redirect_uri") != grant.asked.redirect_uri {
         return Err(refusal("invalid_grant", "`redirect_uri` is not the one that the code was issued for"));
-    } else if grant.asked.code_challenge.as_ref().is_some_and(|challenge| *challenge != proof) {
-        return Err(refusal("invalid_grant", "`code_verifier` does not match the challenge"));
+    } else if grant.asked.code_challenge.is_some() && grant.asked.code_challenge != proof {
+        return Err(refusal("invalid_grant", "`code_verifier` must be 43 to 128 characters that match the challenge"));
     }
     Ok((world, bot, grant))
 }

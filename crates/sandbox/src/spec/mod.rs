@@ -17,7 +17,6 @@ use serde_json::{Map, Value, json};
 use crate::{
     Error, Platform,
     error::Result,
-    exchange::Exchange,
     json::{merged, text},
 };
 
@@ -58,25 +57,26 @@ impl Specs {
         Ok(specs)
     }
 
-    /// What is wrong with a request and its reply.
-    pub fn check(&self, exchange: &Exchange, status: u16, reply: &Value) -> Vec<String> {
-        let Exchange { operation, query, body, .. } = exchange;
-        let schemas = if exchange.platform == Platform::Discord { &self.discord } else { &self.telegram };
-        let mut problems = schemas.check(operation, "request", body);
-        match exchange.platform {
+    /// What is wrong with a bot's request. Telegram's query is part of its body.
+    pub fn check_request(&self, platform: Platform, operation: &str, query: &Value, body: &Value) -> Vec<String> {
+        match platform {
             Platform::Discord => {
-                problems.extend(schemas.check(operation, "query", query));
-                // Discord does not describe its 5xx answers, nor the ban page.
-                if status < 500 && !reply.is_string() {
-                    let part = if status < 400 || status == 429 { status.to_string() } else { "4XX".to_owned() };
-                    problems.extend(schemas.check(operation, &format!("reply {part}"), reply));
-                }
+                [self.discord.check(operation, "request", body), self.discord.check(operation, "query", query)].concat()
             }
-            Platform::Telegram => {
-                problems.extend(reply.get("result").into_iter().flat_map(|it| schemas.check(operation, "reply", it)));
-            }
+            Platform::Telegram => self.telegram.check(operation, "request", body),
         }
-        problems
+    }
+
+    /// What is wrong with a reply. Neither Telegram's errors, nor Discord's 5xx answers and ban page, are described.
+    pub fn check_reply(&self, platform: Platform, operation: &str, status: u16, reply: &Value) -> Vec<String> {
+        match (platform, reply.get("result")) {
+            (Platform::Discord, _) if status < 500 && !reply.is_string() => {
+                let part = if status < 400 || status == 429 { status.to_string() } else { "4XX".to_owned() };
+                self.discord.check(operation, &format!("reply {part}"), reply)
+            }
+            (Platform::Telegram, Some(result)) => self.telegram.check(operation, "reply", result),
+            _ => Vec::new(),
+        }
     }
 
     /// What is wrong with an update that is posted to a webhook.

@@ -60,6 +60,7 @@ impl State {
             chats: Default::default(),
             rooms: Default::default(),
             logs: Default::default(),
+            arrivals: Default::default(),
             revocations: Default::default(),
             discord: Default::default(),
             telegram: Default::default(),
@@ -68,6 +69,7 @@ impl State {
             scripts: Default::default(),
             faults: Default::default(),
             record: Default::default(),
+            violations: Default::default(),
         }
     }
 }

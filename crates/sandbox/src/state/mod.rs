@@ -5,10 +5,7 @@ mod demo;
 mod describe;
 mod room;
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
 pub use chat::{Community, GuildRole};
 use indexmap::IndexMap;
@@ -21,11 +18,14 @@ use crate::{
     error::{Result, require},
     fault::Faults,
     model::Scripts,
+    queue::Queue,
     record::Record,
     seed::Seed,
     sign_in::Grant,
     telegram,
 };
+
+const MAX_VIOLATIONS: usize = 100;
 
 /// A person or a bot. A person has an id on each platform.
 pub struct User {
@@ -63,16 +63,20 @@ pub struct State {
     pub chats: IndexMap<String, Community>,
     pub rooms: IndexMap<String, Room>,
     pub logs: HashMap<String, Log>,
+    /// The place of each message that is kept, oldest first. It bounds all the logs together.
+    arrivals: Queue<String>,
     /// How many tokens each bot has had revoked.
     pub revocations: HashMap<String, u16>,
     pub discord: HashMap<i64, discord::Account>,
     pub telegram: HashMap<i64, telegram::Account>,
     /// Discord counts these per address. Counting per world keeps one world from getting another banned.
     pub invalid_requests: Window,
-    pub grants: VecDeque<Grant>,
+    pub grants: Queue<Grant>,
     pub scripts: Scripts,
     pub faults: Faults,
     pub record: Record,
+    /// The first few. Unlike in the record, later traffic can't push them out.
+    pub violations: Vec<String>,
 }
 
 fn unknown(kind: &'static str, name: &str) -> Error {
@@ -93,6 +97,9 @@ impl State {
 
     pub fn note_violations(&mut self, bot: &User, operation: &str, problems: Vec<String>) {
         for problem in problems {
+            if self.violations.len() < MAX_VIOLATIONS {
+                self.violations.push(format!("{}, {operation}, {problem}", bot.name));
+            }
             self.note(Event::Violation { bot: bot.name.clone(), operation: operation.to_owned(), problem });
         }
     }

@@ -7,8 +7,7 @@ use std::{
 
 use super::{Community, State, User, unknown};
 use crate::{
-    ChatKind, Event, PlaceKind, Platform, Standing, clock, discord, error::Result, record::push_bounded,
-    transcript::Styled,
+    ChatKind, Event, PlaceKind, Platform, Standing, clock, discord, error::Result, queue::weigh, transcript::Styled,
 };
 
 /// The topic of a forum's messages that have none.
@@ -33,6 +32,8 @@ pub struct Room {
     pub private: bool,
     /// A locked thread, a closed topic, or a DM whose person blocked the bot.
     pub closed: bool,
+    /// A thread that went quiet.
+    pub archived: bool,
     pub overwrites: Vec<Overwrite>,
 }
 
@@ -86,6 +87,7 @@ impl Room {
             members: Vec::new(),
             private: false,
             closed: false,
+            archived: false,
             overwrites: Vec::new(),
         }
     }
@@ -195,7 +197,16 @@ impl State {
         let (author, place) = (message.author.name.clone(), room.name.clone());
         let log = self.logs.entry(place.clone()).or_default();
         log.typing.remove(&message.author.username);
-        push_bounded(&mut log.messages, message.clone(), self.keep);
+        log.messages.push_back(message.clone());
+        let Styled { text, entities } = &message.content;
+        let bytes = text.len() + weigh(entities) + size_of_val(entities.as_slice());
+        for oldest in self.arrivals.push(place.clone(), bytes, self.keep) {
+            if let Some(Log { messages, .. }) = self.logs.get_mut(&oldest) {
+                messages.pop_front();
+                // Or each place would hold on to room for as many messages as it ever had.
+                messages.shrink_to(2 * messages.len());
+            }
+        }
         let (id, text) = (message.id.to_string(), message.content.text.clone());
         self.note(if message.author.is_bot() {
             let (nonce, reply_to) = (message.nonce.clone(), message.reply_to.map(|id| id.to_string()));

@@ -1,12 +1,12 @@
 //! A Telegram bot's settings and its queue of updates.
 
-use std::collections::VecDeque;
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{limits::Limits, webhook::Webhook};
-use crate::{BotSettings, clock, record::push_bounded};
+use crate::{BotSettings, clock, queue::Queue};
 
 /// How far past the newest update an offset may lie and still confirm.
 const OFFSET_SLACK: i64 = 10;
@@ -14,7 +14,10 @@ const OFFSET_SLACK: i64 = 10;
 #[derive(Default)]
 pub struct Account {
     pub privacy_mode: bool,
-    pub updates: VecDeque<(i64, Value)>,
+    /// The chats that it was in when privacy mode was turned off, and has not left since.
+    pub still_private: HashSet<String>,
+    /// Ids and JSON, which as text takes a tenth of the memory.
+    pub updates: Queue<(i64, String)>,
     next_update: Option<i64>,
     /// Empty means the default kinds.
     pub allowed_updates: Vec<String>,
@@ -28,12 +31,24 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn configure(&mut self, settings: BotSettings) {
+    pub fn configure(&mut self, settings: BotSettings, joined: HashSet<String>) {
+        if self.privacy_mode && settings.privacy_mode == Some(false) {
+            self.still_private = joined;
+        }
         self.privacy_mode = settings.privacy_mode.unwrap_or(self.privacy_mode);
         if let Some(url) = settings.foreign_webhook {
             self.webhook = Some(Webhook { url, ..Webhook::default() });
             self.replace_receiver();
         }
+    }
+
+    pub fn is_private_in(&self, chat: Option<&String>) -> bool {
+        chat.is_some_and(|chat| self.privacy_mode || self.still_private.contains(chat))
+    }
+
+    /// The updates that wait, oldest first, with their ids.
+    pub fn pending(&self) -> impl Iterator<Item = (i64, Value)> {
+        self.updates.iter().map(|(id, update)| (*id, update.parse().unwrap_or_default()))
     }
 
     pub fn is_connected(&self) -> bool {
@@ -64,7 +79,9 @@ impl Account {
             // Every update takes a tick, so that a new queue starts above all earlier ones.
             let id = self.next_update.unwrap_or(clock::tick());
             self.next_update = Some(id + 1);
-            push_bounded(&mut self.updates, (id, json!({"update_id": id, kind: payload})), keep);
+            let update = json!({"update_id": id, kind: payload}).to_string();
+            let bytes = update.capacity();
+            self.updates.push((id, update), bytes, keep);
             self.wake();
         }
     }
@@ -80,7 +97,7 @@ impl Account {
         } else {
             0
         };
-        self.updates.drain(..confirmed);
+        self.updates.forget_oldest(confirmed);
     }
 
     pub fn restart_update_ids(&mut self) {

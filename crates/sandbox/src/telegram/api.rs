@@ -47,8 +47,10 @@ pub async fn serve(
     body: web::Bytes,
 ) -> HttpResponse {
     let (token, method) = path.into_inner();
-    let Some(bearer) = shared.worlds.bearer(Platform::Telegram, &token) else {
-        return refusal(if token.contains(':') { 401 } else { 404 }, "").into();
+    let bearer = match shared.worlds.bearer(Platform::Telegram, &token) {
+        Ok(Some(bearer)) => bearer,
+        Ok(None) => return refusal(if token.contains(':') { 401 } else { 404 }, "").into(),
+        Err(full) => return refusal(503, &full.to_string()).into(),
     };
     let mut names = METHODS.iter().map(|(name, _)| *name).chain([GET_UPDATES]);
     let parameters = parameters(&request, &body);
@@ -61,12 +63,13 @@ pub async fn serve(
         body: parameters.clone().unwrap_or_default(),
         effect: None,
     };
+    let begun = exchange.begin(&shared);
     let outcome = match parameters {
         Some(_) => answer(&shared, &mut exchange).await,
         None => Err(refusal(400, "the body is neither a JSON object nor a URL-encoded form")),
     };
     let reply = outcome.map_or_else(|refusal| refusal, |result| Reply::new(200, json!({"ok": true, "result": result})));
-    exchange.finish(&shared, reply).await
+    exchange.finish(&shared, begun, reply).await
 }
 
 fn parameters(request: &HttpRequest, body: &[u8]) -> Option<Value> {

@@ -27,7 +27,10 @@ pub fn say(
     let content = formatting::recognize(typed.trim());
     let message = Message { anonymous, ..Message::new(Platform::Telegram, person, content, reply_to) };
     let mut bots = state.bots_near(room);
-    bots.retain(|bot| !state.telegram_account(bot).privacy_mode || passes_privacy_mode(state, room, &message, bot));
+    bots.retain(|bot| {
+        !state.telegram_account(bot).is_private_in(room.chat.as_ref())
+            || passes_privacy_mode(state, room, &message, bot)
+    });
     state.store(room, &message);
     let payload = objects::message(state, room, &message);
     push(state, &bots, "message", &payload);
@@ -44,7 +47,7 @@ fn passes_privacy_mode(state: &State, room: &Room, message: &Message, bot: &User
     });
     is_commanded
         || is_by_bot(message.reply_to.and_then(|id| state.message(room, id)))
-        || state.chat_of(room).is_none_or(|chat| chat.standing(bot) == Standing::Admin)
+        || state.chat_of(room).is_some_and(|chat| chat.standing(bot) == Standing::Admin)
 }
 
 fn member_update(chat: Value, by: &User, who: &User, (before, after): (Standing, Standing)) -> Value {
@@ -58,6 +61,7 @@ pub fn member_changed(state: &mut State, chat: &Community, who: &Arc<User>, befo
     let after = chat.standing(who);
     let update = member_update(objects::group(chat), by, who, (before, after));
     if who.is_bot() {
+        state.telegram_account(who).still_private.retain(|name| after.is_in() || *name != chat.name);
         push(state, std::slice::from_ref(who), "my_chat_member", &update);
     }
     let mut admins = chat.bots();

@@ -7,12 +7,10 @@ use super::{MAX_TEXT, html, refusal};
 use crate::{
     exchange::Outcome,
     json::text,
-    transcript::{Entity, Styled},
+    transcript::{Entity, MAX_ENTITIES, Styled},
 };
 
 const MAX_RAW_BYTES: usize = 32_768;
-/// Telegram drops the rest without a word.
-const MAX_ENTITIES: usize = 100;
 const PLAIN_KINDS: &str = "mention hashtag cashtag bot_command url email phone_number bold italic underline \
     strikethrough spoiler blockquote expandable_blockquote code pre";
 
@@ -61,6 +59,7 @@ pub fn read(parameters: &Value) -> Outcome<Styled> {
     }
     styled.entities.sort_by_key(|entity| (entity.offset, std::cmp::Reverse(entity.length)));
     styled.entities.truncate(MAX_ENTITIES);
+    styled.entities.shrink_to_fit();
     Ok(styled)
 }
 

@@ -57,8 +57,9 @@ async fn wait(bearer: &Bearer, parameters: &Value) -> Result<Outcome, &'static s
             if account.receiver != receiver {
                 return Err(if account.webhook.is_some() { NEW_WEBHOOK } else { OTHER_POLLER });
             }
-            if !account.updates.is_empty() || Instant::now() >= deadline {
-                return Ok(Ok(account.updates.iter().take(limit).map(|(_, update)| update.clone()).collect()));
+            let updates: Vec<Value> = account.pending().take(limit).map(|(_, update)| update).collect();
+            if !updates.is_empty() || Instant::now() >= deadline {
+                return Ok(Ok(updates.into()));
             }
         }
         drop(timeout_at(deadline, changes.changed()).await);

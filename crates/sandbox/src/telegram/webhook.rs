@@ -38,7 +38,7 @@ fn is_loopback(url: &Url) -> bool {
 
 fn drop_pending(account: &mut Account, call: &Call) {
     if flag(call.parameters, "/drop_pending_updates") == Some(true) {
-        account.updates.clear();
+        account.updates = Default::default();
     }
 }
 
@@ -103,7 +103,7 @@ impl Courier {
         let client = client.build().ok()?;
         let mut pause = FIRST_RETRY;
         loop {
-            let Some((id, update)) = self.with_account(|account| account.updates.front().cloned())? else {
+            let Some((id, update)) = self.with_account(|account| account.pending().next())? else {
                 changes.changed().await.ok()?;
                 continue;
             };
@@ -130,7 +130,8 @@ impl Courier {
         let taken = matches!(status, Some(200..300));
         let standing = self.with_account(|account| {
             if taken {
-                account.updates.pop_front_if(|(id, _)| *id == update);
+                let is_first = account.updates.iter().next().is_some_and(|(id, _)| *id == update);
+                account.updates.forget_oldest(is_first.into());
             } else if let Some(webhook) = &mut account.webhook {
                 let wrong = status.map(|status| format!("Wrong response from the webhook: {status}"));
                 webhook.last_error = Some((clock::now() / 1000, wrong.unwrap_or("Connection refused".to_owned())));

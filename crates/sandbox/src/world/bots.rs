@@ -25,6 +25,7 @@ pub struct BotSettings {
     /// Discord: the heartbeat interval at the gateway URLs that it hands out from now on.
     pub heartbeat_ms: Option<u32>,
     /// Telegram: whether the bot hears only commands and replies in groups.
+    /// Turning it off changes nothing in a group until the bot is added there again.
     pub privacy_mode: Option<bool>,
     /// Telegram: the URL of a webhook that another program set. It is never called.
     pub foreign_webhook: Option<String>,
@@ -47,7 +48,11 @@ impl World {
         let mut state = self.lock();
         match state.bot(bot)? {
             (bot, Platform::Discord) => state.discord_account(&bot).configure(&settings),
-            (bot, Platform::Telegram) => state.telegram_account(&bot).configure(settings),
+            (bot, Platform::Telegram) => {
+                let joined = state.chats.values().filter(|chat| chat.standing(&bot).is_in());
+                let joined = joined.map(|chat| chat.name.clone()).collect();
+                state.telegram_account(&bot).configure(settings, joined);
+            }
         }
         Ok(())
     }

@@ -116,6 +116,16 @@ impl World {
         Ok(())
     }
 
+    /// Archives a Discord thread. New sessions are not told of it, until a message wakes it.
+    pub fn archive(&self, place: &str) -> Result<()> {
+        let state = &mut *self.lock();
+        let thread = Room { archived: true, ..state.room(place)? };
+        require(thread.kind == PlaceKind::Thread, "only Discord threads are archived")?;
+        let thread = state.add_room(thread);
+        discord::events::room_changed(state, &thread, "UPDATE");
+        Ok(())
+    }
+
     /// Upgrades a Telegram group to a supergroup, which gives it a new id.
     pub fn migrate(&self, chat: &str) -> Result<Chat> {
         let state = &mut *self.lock();

@@ -11,11 +11,14 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bot, Chat, Description, Entry, Error, Event, Line, Person, Place, Platform, Script, Transcript, clock, discord,
+    Bot, Chat, Description, Entry, Error, Line, Person, Place, Platform, Script, Transcript, clock, discord,
     error::{Result, require},
     state::State,
     telegram,
 };
+
+/// How long after the last thing happened in it a world counts as in use.
+const IN_USE_MS: i64 = 600_000;
 
 /// Bots, made-up people and places, each known by a name.
 #[derive(Clone)]
@@ -51,9 +54,10 @@ impl World {
         self.0.lock()
     }
 
-    /// Whether this is the only handle, so no test or connection uses the world.
-    pub(crate) fn is_idle(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
+    /// When it was last used, unless a test or a connection holds it, or that was a moment ago.
+    pub(crate) fn unused_since(&self) -> Option<i64> {
+        let last = self.lock().record.last_at();
+        (Arc::strong_count(&self.0) == 1 && last + IN_USE_MS < clock::now()).then_some(last)
     }
 
     /// Everything in the world.
@@ -141,14 +145,15 @@ impl World {
 
     /// Each mismatch with the platforms' API descriptions so far.
     pub fn violations(&self) -> Vec<String> {
-        let as_text = |entry: &Entry| match &entry.event {
-            Event::Violation { bot, operation, problem } => Some(format!("{bot}, {operation}, {problem}")),
-            _ => None,
-        };
-        self.lock().record.after(0).filter_map(as_text).collect()
+        self.lock().violations.clone()
     }
 
-    /// Sets how many record entries, and how many messages or updates in each queue, are kept.
+    /// The same, for a test that causes them on purpose: they no longer fail it.
+    pub fn take_violations(&self) -> Vec<String> {
+        std::mem::take(&mut self.lock().violations)
+    }
+
+    /// Sets how many messages, record entries, and updates or events for a bot, are kept.
     pub fn keep(&self, limit: usize) {
         self.lock().keep = limit;
     }
