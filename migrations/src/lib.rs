@@ -3,6 +3,7 @@
 //! A released migration never changes. A new one only adds, because the release before it keeps running on the result.
 
 mod m0001_gateway;
+mod m0002_accounts;
 mod shapes;
 
 use sea_orm_migration::{prelude::*, sea_orm::ConnectionTrait, seaql_migrations};
@@ -13,7 +14,7 @@ pub struct Migrator;
 #[async_trait::async_trait]
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_gateway::Migration)]
+        vec![Box::new(m0001_gateway::Migration), Box::new(m0002_accounts::Migration)]
     }
 
     /// Leaves out what a newer release applied, which would otherwise stop this one from starting.

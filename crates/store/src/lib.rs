@@ -3,6 +3,7 @@
 //! A query for a tenant's data starts from the tenant's id or from a [`Fence`]. Times are Unix milliseconds.
 //! Secrets go in and come out as `SecretString`, and are sealed in between.
 
+pub mod accounts;
 pub mod audit;
 pub mod bots;
 pub mod chats;
