@@ -79,6 +79,7 @@ pub struct NewApiToken {
     pub name: String,
     /// The most that it may do. It never exceeds its maker's current role.
     pub role: Role,
+    #[serde(default, deserialize_with = "crate::time::optional")]
     pub expires_at: Option<DateTime<Utc>>,
 }
 

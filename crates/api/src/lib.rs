@@ -12,6 +12,7 @@ mod problem;
 mod provider;
 mod sandbox;
 mod staff;
+mod time;
 
 pub use account::*;
 pub use activity::*;

@@ -27,5 +27,6 @@ pub struct ListEntry {
 #[serde(deny_unknown_fields)]
 pub struct ListTerm {
     /// Null for no end.
+    #[serde(default, deserialize_with = "crate::time::optional")]
     pub expires_at: Option<DateTime<Utc>>,
 }

@@ -1,0 +1,23 @@
+//! Who is calling, and what they may do.
+
+mod access;
+mod caller;
+pub mod cookies;
+pub mod jwt;
+mod oauth;
+pub mod platform;
+mod session;
+
+pub use access::{Admin, Editor, Member, Staff, Viewer};
+pub use caller::{Caller, Credential, identify};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(oauth::sign_in_options)
+        .service(oauth::start_sign_in)
+        .service(oauth::finish_sign_in)
+        .service(session::redeem_link)
+        .service(session::refresh_session)
+        .service(session::sign_out);
+}

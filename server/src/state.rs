@@ -1,0 +1,46 @@
+//! What every handler can reach.
+
+use std::sync::Arc;
+
+use postern_agent::Models;
+use postern_gate::Gate;
+use postern_policy::Platform;
+use postern_store::Store;
+
+use crate::{
+    Config,
+    auth::{cookies::Cookies, jwt::Signer, platform::PlatformSignIn},
+    tenant::{Lanes, SandboxControl},
+};
+
+pub struct State {
+    pub gate: Arc<Gate>,
+    pub models: Models,
+    pub cookies: Cookies,
+    pub signer: Signer,
+    pub sign_ins: Vec<PlatformSignIn>,
+    pub sandbox: Option<SandboxControl>,
+    pub lanes: Lanes,
+}
+
+impl State {
+    pub fn new(config: &Config, gate: Arc<Gate>, models: Models) -> anyhow::Result<Self> {
+        let apps = [(Platform::Discord, &config.discord_sign_in), (Platform::Telegram, &config.telegram_sign_in)];
+        let sign_ins = apps
+            .into_iter()
+            .filter_map(|(platform, app)| Some(PlatformSignIn::new(platform, app.as_ref()?, &config.origin)));
+        Ok(Self {
+            models,
+            cookies: Cookies::new(&config.origin),
+            signer: Signer::new(&gate.store.keys().derive("session"))?,
+            sign_ins: sign_ins.collect::<Result<_, _>>()?,
+            sandbox: gate.sandbox.as_ref().map(|link| SandboxControl::new(link.origin.clone())).transpose()?,
+            lanes: Lanes::default(),
+            gate,
+        })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.gate.store
+    }
+}

@@ -1,0 +1,78 @@
+//! Lists kept outside the policy.
+
+use actix_web::{
+    HttpResponse, delete, get, put,
+    web::{Bytes, Data, Json},
+};
+use postern_api::{ListEntry, ListInfo, ListTerm, Page, Paging};
+use postern_policy::Id;
+use postern_store::lists;
+
+use crate::{
+    auth::{Admin, Editor, Viewer},
+    error::{ApiError, Result},
+    input::{Key, Name, Params, expiry},
+    state::State,
+    wire,
+};
+
+/// List the lists that have entries.
+#[utoipa::path(tag = "lists", responses((status = 200, body = Page<ListInfo>)))]
+#[get("/lists")]
+pub async fn list_lists(viewer: Viewer, state: Data<State>) -> Result<Json<Page<ListInfo>>> {
+    let lists = state.store().lists(&viewer.tenant).await?.into_iter();
+    Ok(Json(lists.map(|list| ListInfo { name: list.list, entries: wire::number(list.entries) }).collect()))
+}
+
+/// List a list's entries, with those that lately expired.
+#[utoipa::path(tag = "lists", params(Paging), responses((status = 200, body = Page<ListEntry>)))]
+#[get("/lists/{name}")]
+pub async fn list_entries(
+    viewer: Viewer,
+    state: Data<State>,
+    list: Name,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<ListEntry>>> {
+    let limit = wire::rows_for(&paging).into();
+    let rows = state.store().list_entries(&viewer.tenant, &list, paging.cursor.as_deref(), limit).await?;
+    let entries = rows
+        .iter()
+        .map(|row| Ok(ListEntry { id: wire::word(&row.member)?, expires_at: row.expires_at.map(wire::time) }));
+    Ok(Json(wire::page(entries.collect::<Result<_>>()?, &paging, |entry| entry.id.to_string())))
+}
+
+/// Put someone on a list, or change when they leave it.
+#[utoipa::path(tag = "lists", request_body = Option<ListTerm>, responses((status = 200, body = ListEntry)))]
+#[put("/lists/{name}/{id}")]
+pub async fn put_list_entry(
+    admin: Admin,
+    state: Data<State>,
+    list: Name,
+    member: Key<Id>,
+    body: Bytes,
+) -> Result<Json<ListEntry>> {
+    let Key(id) = member;
+    if !matches!(id, Id::DiscordUser(_) | Id::TelegramUser(_) | Id::TelegramChat(_)) {
+        return Err(ApiError::invalid("invalid_id", format!("a list holds senders, and `{id}` can't send a message")));
+    }
+    let term = if body.is_empty() { Ok(ListTerm::default()) } else { serde_json::from_slice(&body) };
+    let expires_at = expiry(term.map_err(|cause| ApiError::bad_json(&cause))?.expires_at)?;
+    let entry =
+        lists::Model { tenant_id: admin.tenant.clone(), list: list.to_owned(), member: id.to_string(), expires_at };
+    state.store().put_list_entry(entry, &admin.actor()).await?;
+    Ok(Json(ListEntry { id, expires_at: expires_at.map(wire::time) }))
+}
+
+/// Take someone off a list.
+#[utoipa::path(tag = "lists", responses((status = 204)))]
+#[delete("/lists/{name}/{id}")]
+pub async fn delete_list_entry(
+    editor: Editor,
+    state: Data<State>,
+    list: Name,
+    member: Key<Id>,
+) -> Result<HttpResponse> {
+    let deleted =
+        state.store().delete_list_entry(&editor.tenant, &list, &member.0.to_string(), &editor.actor()).await?;
+    deleted.then(|| HttpResponse::NoContent().finish()).ok_or_else(|| ApiError::not_found("entry"))
+}

@@ -1,0 +1,62 @@
+//! The routes under `/api/v1/tenants/{tenant}`.
+
+mod activity;
+mod alerts;
+mod bot_status;
+mod bots;
+mod chats;
+mod events;
+mod lists;
+mod policy;
+mod providers;
+mod sandbox;
+mod sandbox_control;
+mod tokens;
+
+use utoipa_actix_web::{scope, service_config::ServiceConfig};
+
+pub use self::{
+    bot_status::slot_status,
+    policy::{Lanes, policy_schema},
+    sandbox_control::SandboxControl,
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(scope("/policy").configure(policy::routes))
+        .service(providers::list_providers)
+        .service(providers::get_provider)
+        .service(providers::put_provider)
+        .service(providers::delete_provider)
+        .service(providers::test_provider)
+        .service(bots::list_bots)
+        .service(bots::get_bot)
+        .service(bots::put_bot)
+        .service(bots::delete_bot)
+        .service(bots::restart_bot)
+        .service(bots::remove_bot_webhook)
+        .service(bots::get_owner_code)
+        .service(bots::create_owner_code)
+        .service(chats::list_bot_chats)
+        .service(lists::list_lists)
+        .service(lists::list_entries)
+        .service(lists::put_list_entry)
+        .service(lists::delete_list_entry)
+        .service(activity::list_decisions)
+        .service(activity::get_decision)
+        .service(activity::list_incidents)
+        .service(activity::list_audit)
+        .service(events::follow_events)
+        .service(alerts::get_alert_webhook)
+        .service(alerts::put_alert_webhook)
+        .service(alerts::delete_alert_webhook)
+        .service(alerts::test_alert_webhook)
+        .service(tokens::list_tokens)
+        .service(tokens::create_token)
+        .service(tokens::revoke_token)
+        .service(sandbox::start_sandbox)
+        .service(sandbox::add_sandbox_model)
+        .service(sandbox::add_sandbox_bot)
+        .service(sandbox::say_in_sandbox)
+        .service(sandbox::sandbox_transcript);
+}

@@ -1,0 +1,134 @@
+//! Model endpoints.
+
+use actix_web::{
+    HttpResponse, delete, get,
+    http::StatusCode,
+    post, put,
+    web::{Data, Json},
+};
+use postern_agent::{Endpoint, Kind, Line, Model, Role};
+use postern_api::{Page, Provider, ProviderKind, ProviderSettings, ProviderTest, ProviderTestResult};
+use postern_store::providers;
+use secrecy::SecretString;
+
+use crate::{
+    auth::{Admin, Viewer},
+    error::{ApiError, Result},
+    input::Name,
+    state::State,
+    wire,
+};
+
+const TRIAL: &str = "This is a connection test. Answer in one short sentence.";
+
+/// List the model endpoints.
+#[utoipa::path(tag = "providers", responses((status = 200, body = Page<Provider>)))]
+#[get("/providers")]
+pub async fn list_providers(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Provider>>> {
+    state.store().providers(&viewer.tenant).await?.into_iter().map(describe).collect::<Result<_>>().map(Json)
+}
+
+/// Get a model endpoint, without its key.
+#[utoipa::path(tag = "providers", responses((status = 200, body = Provider)))]
+#[get("/providers/{name}")]
+pub async fn get_provider(viewer: Viewer, state: Data<State>, name: Name) -> Result<Json<Provider>> {
+    describe(saved(&state, &viewer.tenant, &name).await?).map(Json)
+}
+
+/// Save a model endpoint. A new URL erases the saved key.
+#[utoipa::path(tag = "providers", responses((status = 200, body = Provider)))]
+#[put("/providers/{name}")]
+pub async fn put_provider(
+    admin: Admin,
+    state: Data<State>,
+    name: Name,
+    new: Json<ProviderSettings>,
+) -> Result<Json<Provider>> {
+    let Endpoint { kind, base_url, api_key, .. } = checked(&state, &new)?;
+    let kind = match kind {
+        Kind::OpenAi => "openai",
+        Kind::Anthropic => "anthropic",
+    };
+    let settings = providers::Settings { kind, base_url: &base_url, api_key: api_key.as_ref() };
+    state.store().put_provider(&admin.tenant, &name, settings, &admin.actor()).await?;
+    describe(saved(&state, &admin.tenant, &name).await?).map(Json)
+}
+
+/// Remove a model endpoint that no agent uses.
+#[utoipa::path(tag = "providers", responses((status = 204)))]
+#[delete("/providers/{name}")]
+pub async fn delete_provider(admin: Admin, state: Data<State>, name: Name) -> Result<HttpResponse> {
+    let head = state.gate.head(&admin.tenant).await?;
+    for (agent_name, agent) in head.policy().into_iter().flat_map(|policy| &policy.document().agents) {
+        if agent.model.iter().chain(&agent.fallback).any(|model| model.provider == *name) {
+            let detail = format!("the agent `{agent_name}` uses this provider; give it another model first");
+            return Err(ApiError::new(StatusCode::CONFLICT, "provider_in_use", detail));
+        }
+    }
+    let deleted = state.store().delete_provider(&admin.tenant, &name, &admin.actor()).await?;
+    deleted.then(|| HttpResponse::NoContent().finish()).ok_or_else(|| ApiError::not_found("provider"))
+}
+
+/// List an endpoint's models, or send one of them a message. It saves nothing.
+#[utoipa::path(tag = "providers", responses((status = 200, body = ProviderTestResult)))]
+#[post("/providers/{name}/test")]
+pub async fn test_provider(
+    admin: Admin,
+    state: Data<State>,
+    name: Name,
+    test: Json<ProviderTest>,
+) -> Result<Json<ProviderTestResult>> {
+    admin.count_check(&state).await?;
+    let ProviderTest { settings, model } = test.into_inner();
+    let stored = state.store().provider(&admin.tenant, &name).await?;
+    let stored = stored.map(|provider| endpoint(&state, &provider)).transpose()?;
+    let endpoint = match settings {
+        None => stored.ok_or_else(|| ApiError::not_found("provider"))?,
+        Some(settings) => {
+            let new = checked(&state, &settings)?;
+            // The saved key goes to the saved URL alone.
+            let kept = stored.filter(|stored| stored.base_url == new.base_url).and_then(|stored| stored.api_key);
+            Endpoint { api_key: new.api_key.or(kept), ..new }
+        }
+    };
+    let passed = ProviderTestResult::default();
+    let result = match model {
+        None => state.models.list(&endpoint).await.map(|models| ProviderTestResult { models, ..passed }),
+        Some(name) => {
+            let lines = [Line { role: Role::User, text: TRIAL.to_owned() }];
+            let answer = state.models.answer(&[Model { endpoint, name }], "", &lines).await;
+            answer.map(|answer| ProviderTestResult { reply: Some(answer.text), ..passed })
+        }
+    };
+    Ok(Json(result.unwrap_or_else(|error| ProviderTestResult { error: Some(error.0), ..Default::default() })))
+}
+
+fn checked(state: &State, settings: &ProviderSettings) -> Result<Endpoint> {
+    let kind = match settings.kind {
+        ProviderKind::Openai => Kind::OpenAi,
+        ProviderKind::Anthropic => Kind::Anthropic,
+        ProviderKind::Sandbox => return Err(ApiError::invalid("invalid_body", "`kind` is `openai` or `anthropic`")),
+    };
+    let key = settings.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
+    if key.is_some_and(|key| !key.chars().all(|letter| letter.is_ascii_graphic())) {
+        let detail = "`api_key` holds a space or a character outside ASCII; paste the key alone";
+        return Err(ApiError::invalid("invalid_body", detail));
+    }
+    let base_url = state.gate.egress.check_url(&settings.base_url)?.as_str().trim_end_matches('/').to_owned();
+    Ok(Endpoint { kind, base_url, api_key: key.map(SecretString::from), trusted: false })
+}
+
+fn endpoint(state: &State, provider: &providers::Model) -> Result<Endpoint> {
+    let sandbox = state.gate.sandbox.as_ref().map(|sandbox| sandbox.origin.as_str());
+    Endpoint::saved(&provider.kind, &provider.base_url, state.store().provider_key(provider)?, sandbox)
+        .ok_or_else(|| ApiError::invalid("refused", "this installation can't call that kind of provider"))
+}
+
+async fn saved(state: &State, tenant: &str, name: &str) -> Result<providers::Model> {
+    state.store().provider(tenant, name).await?.ok_or_else(|| ApiError::not_found("provider"))
+}
+
+fn describe(provider: providers::Model) -> Result<Provider> {
+    let has_key = provider.has_key();
+    Ok(Provider { name: provider.name, kind: wire::word(&provider.kind)?, base_url: provider.base_url, has_key })
+}

@@ -1,0 +1,69 @@
+//! API tokens.
+
+use actix_web::{
+    HttpResponse, delete, get, post,
+    web::{Data, Json},
+};
+use postern_api::{ApiToken, IssuedApiToken, NewApiToken, Page};
+use postern_store::accounts::{self, NewToken, Role};
+use secrecy::ExposeSecret;
+
+use crate::{
+    auth::{Credential, Member, Viewer},
+    error::{ApiError, Result},
+    input::{Key, expiry, label},
+    state::State,
+    wire,
+};
+
+/// List the caller's API tokens; for an admin, everyone's.
+#[utoipa::path(tag = "tokens", responses((status = 200, body = Page<ApiToken>)))]
+#[get("/tokens")]
+pub async fn list_tokens(viewer: Viewer, state: Data<State>) -> Result<Json<Page<ApiToken>>> {
+    let tokens = managed_by(&viewer, &state).await?.into_iter().map(|token| ApiToken {
+        id: token.id,
+        name: token.name,
+        role: wire::role(token.role),
+        made_by: token.user_name,
+        created_at: wire::time(token.created_at),
+        expires_at: token.expires_at.map(wire::time),
+    });
+    Ok(Json(tokens.collect()))
+}
+
+/// Create an API token. One that a token creates expires no later than that one.
+#[utoipa::path(tag = "tokens", responses((status = 201, body = IssuedApiToken)))]
+#[post("/tokens")]
+pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiToken>) -> Result<HttpResponse> {
+    viewer.check_active()?;
+    let role = [Role::Viewer, Role::Editor, Role::Admin].into_iter().find(|&role| wire::role(role) == new.role);
+    let role = role.filter(|&role| role <= viewer.role);
+    let role = role.ok_or_else(|| ApiError::forbidden("a token can't have a higher role than its maker"))?;
+    let latest = match &viewer.caller.credential {
+        Credential::Session => None,
+        Credential::Token(token) => token.expires_at,
+    };
+    let expires_at = expiry(new.expires_at)?.into_iter().chain(latest).min();
+    let new = NewToken { name: label(&new.name)?, role, expires_at };
+    let issued = state.store().create_api_token(&viewer.tenant, &viewer.caller.user, new, &viewer.actor()).await?;
+    Ok(HttpResponse::Created().json(IssuedApiToken { id: issued.id, token: issued.secret.expose_secret().to_owned() }))
+}
+
+/// Revoke an API token, even in a suspended tenant.
+#[utoipa::path(tag = "tokens", responses((status = 204)))]
+#[delete("/tokens/{id}")]
+pub async fn revoke_token(viewer: Viewer, state: Data<State>, id: Key<String>) -> Result<HttpResponse> {
+    let token = managed_by(&viewer, &state).await?.into_iter().find(|token| token.id == id.0);
+    state.store().revoke_api_token(&token.ok_or_else(|| ApiError::not_found("token"))?, &viewer.actor()).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// A lesser token does not manage the greater ones of its maker.
+async fn managed_by(member: &Member, state: &State) -> Result<Vec<accounts::ApiToken>> {
+    let mut tokens = state.store().api_tokens(&member.tenant).await?;
+    let in_person = matches!(member.caller.credential, Credential::Session);
+    tokens.retain(|token| {
+        member.role == Role::Admin || token.user_id == member.caller.user.id && (in_person || token.role <= member.role)
+    });
+    Ok(tokens)
+}
