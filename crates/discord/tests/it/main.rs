@@ -1,0 +1,26 @@
+//! The Discord adapter against the sandbox, and against servers that say as little as they can.
+#![cfg(test)]
+
+mod gaps;
+mod inspect;
+#[path = "../../../chat/tests/shared/log.rs"]
+mod log;
+mod look_ups;
+mod messages;
+mod render;
+#[path = "../../../chat/tests/shared/rig.rs"]
+mod rig;
+mod sending;
+mod sessions;
+mod sparse;
+
+use std::sync::Arc;
+
+use postern_chat::{Adapter, SetupError};
+use postern_cluster::Cluster;
+
+const BOT: &str = "discord";
+
+fn adapter(origin: &str, cluster: Arc<dyn Cluster>) -> Result<impl Adapter + use<>, SetupError> {
+    postern_discord::Discord::new(origin.parse().unwrap(), cluster)
+}

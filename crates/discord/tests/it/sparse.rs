@@ -1,0 +1,201 @@
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{SinkExt, StreamExt};
+use postern_chat::{Adapter, Address, Identity, PlatformError, SendError, Signal, State};
+use postern_cluster::{Budget, Cluster, LocalCluster, Rate};
+use postern_policy::Id;
+use postern_test_services::{Canned, Http};
+use serde_json::{Value, json};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_websockets::{Message, ServerBuilder, WebSocketStream};
+
+use crate::{
+    adapter, log,
+    rig::{Feed, bot_at, outgoing, soon},
+};
+
+/// A gateway that a test speaks for, frame by frame. Its REST API knows only the gateway's address.
+struct Peer {
+    socket: WebSocketStream<TcpStream>,
+    sequence: u64,
+}
+
+impl Peer {
+    async fn start(heartbeat_ms: u32) -> (Self, Feed, TcpListener) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let gateway = json!({"url": format!("ws://{}", listener.local_addr().unwrap())});
+        let rest = Http::start([Canned::new(200, gateway), Canned::new(404, "")]);
+        let feed = Feed::new(&*bot_at(&rest.url()), None);
+        let mut peer = Self { socket: accept(&listener).await, sequence: 0 };
+        peer.send(json!({"op": 10, "d": {"heartbeat_interval": heartbeat_ms}})).await;
+        assert_eq!(peer.expect(2).await["token"], "42:s3cret");
+        peer.dispatch("READY", json!({"session_id": "s"})).await;
+        (peer, feed, listener)
+    }
+
+    async fn send(&mut self, frame: Value) {
+        self.socket.send(Message::text(frame.to_string())).await.unwrap();
+    }
+
+    async fn dispatch(&mut self, name: &str, data: Value) {
+        self.sequence += 1;
+        self.send(json!({"op": 0, "t": name, "s": self.sequence, "d": data})).await;
+    }
+
+    async fn say(&mut self, fields: Value) {
+        let mut message = json!({"id": (self.sequence + 1).to_string(), "channel_id": "2", "author": {"id": "7"}});
+        message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.dispatch("MESSAGE_CREATE", message).await;
+    }
+
+    async fn expect(&mut self, op: u8) -> Value {
+        loop {
+            let message = soon(self.socket.next()).await.unwrap().unwrap();
+            let frame: Value = serde_json::from_str(message.as_text().unwrap()).unwrap();
+            if frame["op"] == op {
+                return frame["d"].clone();
+            }
+        }
+    }
+}
+
+async fn accept(listener: &TcpListener) -> WebSocketStream<TcpStream> {
+    ServerBuilder::new().accept(soon(listener.accept()).await.unwrap().0).await.unwrap().1
+}
+
+fn guild() -> Value {
+    json!({"id": "1", "channels": [{"id": "2", "type": 0}]})
+}
+
+#[tokio::test]
+async fn bare_events_are_read_and_unknown_roles_stay_unknown() {
+    let (mut peer, mut feed, _listener) = Peer::start(600_000).await;
+    peer.dispatch("GUILD_CREATE", guild()).await;
+    peer.say(json!({"guild_id": "1", "type": 7})).await;
+    peer.say(json!({"guild_id": "1", "content": "<@!42> hi", "attachments": [{"filename": "a.png"}]})).await;
+    let message = feed.message().await;
+    assert_eq!((message.body.as_str(), message.event.mentions_bot), ("hi\n[attachment: a.png]", true));
+    assert_eq!(message.event.sender.roles, None);
+
+    peer.say(json!({"guild_id": "1", "webhook_id": "7", "author": {"id": "7", "username": "ada"}})).await;
+    let sender = feed.message().await.event.sender;
+    assert_eq!((sender.bot, sender.name.as_str()), (true, ""));
+}
+
+#[tokio::test]
+async fn heartbeats_go_on_while_the_worker_reads_nothing() {
+    let (mut peer, mut feed, _listener) = Peer::start(1000).await;
+    for number in 0..600 {
+        peer.say(json!({"content": number.to_string()})).await;
+    }
+    for _ in 0..3 {
+        let read_so_far = peer.expect(1).await.as_u64().unwrap_or(0);
+        assert!(read_so_far < 300, "the queue is not bounded");
+        peer.send(json!({"op": 11})).await;
+    }
+    for number in 0..600 {
+        assert_eq!(feed.message().await.body, number.to_string());
+    }
+}
+
+#[tokio::test]
+async fn sockets_that_end_before_their_hello_count_as_failures() {
+    let (peer, mut feed, listener) = Peer::start(600_000).await;
+    feed.status(State::Connected).await;
+    drop(peer);
+    for _ in 0..3 {
+        drop(accept(&listener).await);
+    }
+    assert_eq!(feed.status(State::Degraded).await.unwrap(), "resume_loop");
+}
+
+#[tokio::test]
+async fn a_guild_that_returns_from_an_outage_has_a_gap_of_its_own() {
+    let (mut peer, mut feed, _listener) = Peer::start(600_000).await;
+    peer.dispatch("GUILD_DELETE", json!({"id": "1", "unavailable": true})).await;
+    peer.dispatch("GUILD_CREATE", guild()).await;
+    let Signal::Gap { channels, .. } = feed.until(|feed| feed.others.pop()).await else { panic!() };
+    assert_eq!(channels[0].1.place, "2");
+    assert!(matches!(feed.update().await, postern_chat::Update::Chat(_)));
+}
+
+#[tokio::test]
+async fn inspection_needs_only_the_user_and_names_an_interactions_endpoint() {
+    let endpoint = Canned::new(200, json!({"interactions_endpoint_url": "https://old.example"}));
+    for (rest, findings) in [(Canned::new(404, ""), vec![]), (endpoint, vec!["interactions_endpoint"])] {
+        let server = Http::start([Canned::new(200, json!({"id": "42"})), rest]);
+        let adapter = adapter(&server.url(), Arc::new(LocalCluster::new())).unwrap();
+        let inspection = adapter.inspect(&"token".into()).await.unwrap();
+        assert_eq!(inspection.findings.iter().map(|finding| finding.code.as_str()).collect::<Vec<_>>(), findings);
+    }
+}
+
+#[tokio::test]
+async fn any_200_counts_as_sent() {
+    let bot = bot_at(&Http::start([Canned::new(200, "<html>")]).url());
+    assert_eq!(bot.send(&outgoing(&*bot, Address { place: "2".into(), topic: None }, "hi")).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_check_that_discord_fails_to_answer_is_not_passed() {
+    let server = Http::start([Canned::new(200, json!({"id": "42"})), Canned::new(502, "")]);
+    let outcome = adapter(&server.url(), Arc::new(LocalCluster::new())).unwrap().inspect(&"token".into()).await;
+    assert!(matches!(outcome, Err(PlatformError::Unavailable(_))), "{outcome:?}");
+}
+
+#[tokio::test]
+async fn no_error_or_log_holds_the_token() {
+    log::capture();
+    let server = Http::start([Canned::new(400, json!({"message": "no Bot 42:s3cret"}))]);
+    let (bot, address) = (bot_at(&server.url()), Address { place: "2".into(), topic: None });
+    bot.show_typing(&address).await;
+    assert_eq!(bot.send(&outgoing(&*bot, address, "hi")).await, Err(SendError::Refused("no Bot 42:[token]".into())));
+    assert!(log::line_with("no Bot 42:[token]").is_some());
+    assert_eq!(log::line_with("s3cret"), None);
+}
+
+#[tokio::test]
+async fn nearing_the_addresss_ban_pauses_the_bots_at_fault_and_then_all() {
+    let server = Http::start([Canned::new(403, "")]);
+    let cluster = Arc::new(LocalCluster::new());
+    let spend = async |name: &str, limit: u32| {
+        let rate = Rate::Window { limit, per: Duration::from_secs(600) };
+        let budget = [Budget { key: format!("discord:{}/:{name}", server.url()), rate }];
+        while cluster.take(&budget).await.is_ok() {}
+    };
+    let adapter = adapter(&server.url(), cluster.clone()).unwrap();
+    let reaches_discord = async |id| {
+        let bot = adapter.bot(Identity { id: Id::DiscordUser(id), username: String::new() }, "token".into());
+        let sent = bot.send(&outgoing(&*bot, Address { place: "2".into(), topic: None }, "hi")).await;
+        sent != Err(SendError::RateLimited)
+    };
+    assert!(reaches_discord(1).await && reaches_discord(1).await);
+    spend("invalid-strict", 5000).await;
+    assert!(reaches_discord(1).await && !reaches_discord(1).await && reaches_discord(2).await);
+    spend("invalid", 9000).await;
+    assert!(reaches_discord(3).await && !reaches_discord(4).await);
+}
+
+#[tokio::test]
+async fn a_stream_of_wrong_tokens_pauses_checks_and_no_bot() {
+    let server = Http::start([Canned::new(401, ""), Canned::new(200, "")]);
+    let cluster = Arc::new(LocalCluster::new());
+    let rate = Rate::Window { limit: 2000, per: Duration::from_secs(600) };
+    for _ in 0..1999 {
+        cluster.take(&[Budget { key: format!("discord:{}/:failed-checks", server.url()), rate }]).await.unwrap();
+    }
+    let adapter = adapter(&server.url(), cluster).unwrap();
+    assert_eq!(adapter.inspect(&"wrong".into()).await.unwrap_err(), PlatformError::BadToken);
+    assert!(adapter.inspect(&"also wrong".into()).await.unwrap_err().to_string().contains("too many wrong tokens"));
+    assert_eq!(server.requests().len(), 1);
+
+    let bot = adapter.bot(Identity { id: Id::DiscordUser(1), username: String::new() }, "token".into());
+    assert_eq!(bot.send(&outgoing(&*bot, Address { place: "2".into(), topic: None }, "hi")).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_heartbeat_that_discord_asks_for_goes_out_at_once() {
+    let (mut peer, _feed, _listener) = Peer::start(u32::MAX).await;
+    peer.send(json!({"op": 1})).await;
+    assert_eq!(peer.expect(1).await, 1);
+}

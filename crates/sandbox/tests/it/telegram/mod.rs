@@ -1,0 +1,5 @@
+mod chats;
+mod polling;
+mod sending;
+mod updates;
+mod webhooks;

@@ -1,0 +1,26 @@
+//! The Telegram adapter against the sandbox, and against servers that say as little as they can.
+#![cfg(test)]
+
+mod inspect;
+#[path = "../../../chat/tests/shared/log.rs"]
+mod log;
+mod messages;
+mod polling;
+mod render;
+#[path = "../../../chat/tests/shared/rig.rs"]
+mod rig;
+mod sending;
+mod sparse;
+mod updates;
+mod webhook;
+
+use std::sync::Arc;
+
+use postern_chat::{Adapter, SetupError};
+use postern_cluster::Cluster;
+
+const BOT: &str = "telegram";
+
+fn adapter(origin: &str, cluster: Arc<dyn Cluster>) -> Result<impl Adapter + use<>, SetupError> {
+    postern_telegram::Telegram::new(origin.parse().unwrap(), cluster)
+}

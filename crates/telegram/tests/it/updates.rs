@@ -1,0 +1,85 @@
+//! Updates that the sandbox's people cannot cause.
+
+use postern_chat::{Message, Update};
+use postern_policy::{Id, OnBehalfOf};
+use serde_json::{Value, json};
+
+use crate::rig::bot_at;
+
+fn update(fields: Value) -> String {
+    let mut message = json!({"message_id": 9, "chat": {"id": -5, "title": "Club"}, "from": {"id": 7}});
+    message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    json!({"update_id": 3, "message": message}).to_string()
+}
+
+fn read(fields: Value) -> Option<Message> {
+    match bot_at("http://127.0.0.1").read_webhook(&update(fields)).pop()? {
+        Update::Message(message) => Some(*message),
+        _ => None,
+    }
+}
+
+#[test]
+fn a_caption_is_read_like_text_beside_entities_of_unknown_kinds() {
+    let entities =
+        json!([{"type": "new_kind", "offset": 0, "length": 2}, {"type": "mention", "offset": 3, "length": 9}]);
+    let fields =
+        json!({"caption": "😀 @demo_bot see", "caption_entities": entities, "document": {"file_name": "a.pdf"}});
+    let message = read(fields).unwrap();
+    assert_eq!((message.body.as_str(), message.event.mentions_bot), ("😀 see\n[document: a.pdf]", true));
+    assert_eq!(message.key, "42:3:-5:9");
+}
+
+#[test]
+fn a_topic_that_the_bot_created_makes_no_reply_to_it() {
+    let created = json!({"from": {"id": 42}, "forum_topic_created": {"name": "Help"}});
+    let fields = json!({"text": "hi", "is_topic_message": true, "message_thread_id": 4, "reply_to_message": created});
+    let event = read(fields).unwrap().event;
+    assert_eq!((event.replies_to_bot, event.channel.unwrap().name.as_str()), (false, "Help"));
+}
+
+#[test]
+fn a_reply_chain_is_no_topic() {
+    let message = read(json!({"text": "hi", "message_thread_id": 4})).unwrap();
+    assert_eq!((message.event.channel.unwrap().id, message.address.topic), (Id::TelegramTopic(1), None));
+}
+
+#[test]
+fn a_post_as_a_channel_is_never_credited_to_the_placeholder() {
+    for (is_forward, behalf) in [(true, OnBehalfOf::Linked), (false, OnBehalfOf::Other)] {
+        let fields = json!({"text": "hi", "sender_chat": {"id": -6}, "is_automatic_forward": is_forward});
+        let sender = read(fields).unwrap().event.sender;
+        assert_eq!((sender.id, sender.on_behalf_of), (Id::TelegramChat(-6), Some(behalf)));
+    }
+}
+
+#[test]
+fn a_forwarded_or_displayed_command_is_only_text() {
+    let shown = json!({"text": "/clear", "entities": [{"type": "code", "offset": 0, "length": 6}]});
+    for fields in [shown, json!({"text": "/clear", "forward_origin": {"type": "hidden_user"}})] {
+        assert_eq!(read(fields).unwrap().event.command, None);
+    }
+}
+
+#[test]
+fn service_messages_and_the_bots_own_are_dropped() {
+    assert_eq!(read(json!({"pinned_message": {"text": "hi"}})), None);
+    assert_eq!(read(json!({"text": "hi", "from": {"id": 42}})), None);
+}
+
+#[test]
+fn a_chat_is_reported_when_first_heard_and_when_renamed() {
+    let bot = bot_at("http://127.0.0.1");
+    let reports = ["Club", "Club", "Society"].map(|title| {
+        let updates = bot.read_webhook(&update(json!({"text": "hi", "chat": {"id": -5, "title": title}})));
+        matches!(&updates[0], Update::Chat(chat) if chat.name == title)
+    });
+    assert_eq!(reports, [true, false, true]);
+}
+
+#[test]
+fn what_cannot_be_read_is_reported() {
+    for body in ["not json", r#"{"update_id": 1, "message": {"text": "no chat"}}"#] {
+        assert!(matches!(bot_at("http://127.0.0.1").read_webhook(body)[..], [Update::Unreadable(_)]), "{body}");
+    }
+}
