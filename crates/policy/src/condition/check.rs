@@ -84,6 +84,7 @@ impl Checker<'_> {
         let size = match &mut expression.expr {
             Expr::Literal(LiteralValue::String(text)) => Size::text(text.inner().len()),
             Expr::Literal(LiteralValue::Bytes(bytes)) => Size::text(bytes.inner().len()),
+            Expr::Literal(LiteralValue::Null) => return Err(never_absent("nothing is ever `null` in a condition")),
             Expr::Literal(_) => Size::SMALL,
             Expr::Ident(name) => self.local(name).map_or_else(|| self.variable(name, None), Ok)?,
             Expr::Select(select) => self.select(select)?,
@@ -141,7 +142,13 @@ impl Checker<'_> {
 
     fn select(&mut self, select: &mut SelectExpr) -> Result<Size, Fault> {
         match &select.operand.expr {
-            Expr::Ident(root) if self.local(root).is_none() => self.variable(root, Some(&select.field)),
+            Expr::Ident(root) if self.local(root).is_none() => {
+                let size = self.variable(root, Some(&select.field))?;
+                if select.test && root != "facts" {
+                    return Err(never_absent(format!("`has({root}.{})` would always be true", select.field)));
+                }
+                Ok(size)
+            }
             _ => Ok(self.walk(&mut select.operand)?.any_element()),
         }
     }
@@ -238,6 +245,10 @@ fn literal(expression: &IdedExpr) -> Option<&str> {
         Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
         _ => None,
     }
+}
+
+fn never_absent(message: impl Into<String>) -> Fault {
+    Fault::new(message, "what an event lacks is empty, so test it like `thread.id != \"\"`")
 }
 
 fn no_messages() -> Fault {

@@ -8,6 +8,7 @@ mod entries;
 mod exposure;
 mod facts;
 mod grants;
+mod hooks;
 mod live;
 mod routes;
 mod senders;
@@ -56,6 +57,7 @@ pub(crate) fn examine(document: &Document, facts: &LiveFacts, now: DateTime<Utc>
     routes::examine(&patient, &mut findings);
     exposure::examine(&patient, &mut findings);
     grants::examine(&patient, now, &mut findings);
+    hooks::examine(&patient, now, &mut findings);
     live::examine(&patient, facts, &mut findings);
     vacuous_tests(document, &mut findings);
     let mut warnings: Vec<_> = findings.0.into_values().flatten().collect();

@@ -141,6 +141,21 @@ fn changes_run_unasked_where_strangers_are_read() {
 }
 
 #[test]
+fn a_condition_fails_on_an_ordinary_message() {
+    let hooked =
+        |condition: &str| telegram(&format!("hooks: {{ sender: [{{ when: '{condition}', tier: blocked }}] }}"));
+    warned([
+        (hooked("chat.name"), "hook_fails"),
+        (hooked(r#"turns_this_hour > "3""#), "hook_fails"),
+        (hooked("roster[0] == bot"), "hook_fails"),
+        (hooked("!dm && roster[0] == bot && int(message_id) % 2 == 0"), ""),
+        (hooked(r#"rule.contexts.client == "acme""#), "hook_fails"),
+        (hooked(r#"has(rule.contexts.client) && rule.contexts.client == "acme""#), ""),
+        (hooked(r#"facts["list:banned"] || sender.status == "left""#), ""),
+    ]);
+}
+
+#[test]
 fn a_test_passes_through_a_slip() {
     let test = |event: &str| {
         let event = format!("{{ sender: {{ id: discord:user:3 }}, {event} }}");

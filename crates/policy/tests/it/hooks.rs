@@ -107,6 +107,8 @@ fn a_slip_in_a_condition_is_found_before_any_message() {
         ("now.getHours('Europe/Lisboa') < 8", "unknown time zone"),
         ("text == “x”", "curly quote"),
         ("tier = 'member'", "not valid CEL"),
+        ("has(thread.id)", "always be true"),
+        ("thread != null", "what an event lacks is empty"),
         ("text.matches('(')", "unclosed group"),
     ] {
         refused(&with_condition(condition), words);

@@ -7,6 +7,7 @@ mod files;
 mod fixtures;
 mod hooks;
 mod properties;
+mod reference;
 mod schema;
 mod validation;
 mod verdicts;
