@@ -1,1 +1,84 @@
-//! What server and workers both do: admit a message, publish a revision.
+//! What server and workers both do: admit a message, publish a revision, connect a bot.
+
+mod alerts;
+mod bots;
+mod error;
+mod fleet;
+mod heads;
+mod intake;
+mod judge;
+mod log;
+pub mod metrics;
+mod mutation;
+mod owner_code;
+mod publish;
+mod quotas;
+mod sightings;
+
+use std::sync::Arc;
+
+use postern_chat::Adapters;
+use postern_cluster::Cluster;
+use postern_egress::Egress;
+use postern_store::Store;
+use url::Url;
+
+pub use crate::{
+    bots::{BotRequest, LiveBot, POLICY_UNREADABLE},
+    error::{GateError, Result},
+    fleet::MOST_SHARDS,
+    heads::{Head, Revision},
+    intake::Admitted,
+    judge::Judgement,
+    metrics::Metrics,
+    owner_code::OwnerCode,
+    publish::{Draft, Publication, Published, Review},
+    quotas::chat_of,
+};
+
+/// The sandbox that an installation offers beside the real platforms.
+pub struct SandboxLink {
+    pub origin: Url,
+    pub adapters: Adapters,
+}
+
+/// What a [`Gate`] is made of.
+pub struct Parts {
+    pub store: Store,
+    pub cluster: Arc<dyn Cluster>,
+    pub adapters: Adapters,
+    pub sandbox: Option<SandboxLink>,
+    pub egress: Egress,
+    /// Where platforms can reach the server. Without it there are no webhooks.
+    pub public_url: Option<Url>,
+}
+
+/// One process's way to everything that processes share.
+pub struct Gate {
+    pub store: Store,
+    pub cluster: Arc<dyn Cluster>,
+    pub sandbox: Option<SandboxLink>,
+    pub egress: Egress,
+    pub public_url: Option<Url>,
+    pub metrics: Metrics,
+    adapters: Adapters,
+    heads: heads::Heads,
+    log: log::Log,
+}
+
+impl Gate {
+    /// Makes a gate, and starts the tasks that write its decision log and watch what it depends on.
+    pub fn start(parts: Parts) -> Arc<Self> {
+        let Parts { store, cluster, adapters, sandbox, egress, public_url } = parts;
+        let (metrics, heads, log) = Default::default();
+        let gate = Arc::new(Self { store, cluster, sandbox, egress, public_url, metrics, adapters, heads, log });
+        tokio::spawn(log::keep_writing(Arc::downgrade(&gate)));
+        tokio::spawn(metrics::watch_dependencies(Arc::downgrade(&gate)));
+        gate
+    }
+}
+
+/// JSON for one of our own types, all of which have it.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

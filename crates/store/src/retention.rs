@@ -6,7 +6,7 @@ use crate::{DAY, HOUR, Result, Store};
 const ROWS_AT_ONCE: u64 = 2000;
 
 /// Each table, its key, how long a row is kept, and the condition under which it goes; `$1` is the cut-off.
-const RULES: [(&str, &str, i64, &str); 11] = [
+const RULES: [(&str, &str, i64, &str); 14] = [
     ("decisions", "id", 7 * DAY, "at < $1"),
     ("incidents", "tenant_id, bot, code, hour", 7 * DAY, "last_at < $1"),
     ("inbox", "seq", 30 * DAY, "received_at < $1"),
@@ -17,6 +17,9 @@ const RULES: [(&str, &str, i64, &str); 11] = [
     ("token_usage", "tenant_id, day, bot, chat", 400 * DAY, "day < $1 / 86400000"),
     ("audit", "id", 400 * DAY, "at < $1"),
     ("owner_codes", "bot_id", DAY, "expires_at < $1"),
+    ("sessions", "id", 0, "expires_at < $1"),
+    ("sign_in_links", "hash", 0, "expires_at < $1"),
+    ("api_tokens", "id", 30 * DAY, "expires_at < $1"),
     ("workers", "id", HOUR, "heartbeat_at < $1"),
 ];
 

@@ -1,0 +1,93 @@
+//! Members' turns and tokens. The cluster counts them; when it has forgotten, the database is asked.
+
+use std::time::Duration;
+
+use chrono::{Datelike, Utc};
+use postern_policy::{BudgetScope, Event, Ruling};
+use postern_store::{DAY, HOUR, now, usage::Spent};
+
+use crate::{Gate, LiveBot, Result};
+
+/// A counter is rebuilt this often, which mends one that missed a count in a crash.
+const COUNTER_LIFE: Duration = Duration::from_secs(300);
+
+/// Whose tokens: a tenant's, one of its bots', or that bot's in one chat.
+type Scope<'a> = (Option<&'a str>, Option<&'a str>);
+
+impl Gate {
+    pub(crate) async fn turns_this_hour(&self, bot: &LiveBot, event: &Event) -> Result<u32> {
+        let (sender, chat) = (event.sender.id.to_string(), chat_of(event));
+        let rebuild = self.store.turns_since(&bot.row.id, &sender, &chat, now() / HOUR * HOUR);
+        let turns = self.counter(&turns_key(bot, &sender, &chat), rebuild).await?;
+        Ok(u32::try_from(turns).unwrap_or(u32::MAX))
+    }
+
+    pub(crate) async fn count_turn(&self, bot: &LiveBot, sender: &str, chat: &str) {
+        self.cluster.add(&turns_key(bot, sender, chat), 1).await;
+    }
+
+    pub(crate) async fn is_over_budget(&self, bot: &LiveBot, ruling: &Ruling<'_>, event: &Event) -> Result<bool> {
+        let (tenant, chat) = (&bot.row.tenant_id, chat_of(event));
+        let [of_tenant, of_bot, of_chat] = scopes(&bot.row.name, &chat);
+        for (scope, budget) in ruling.rule.budgets() {
+            let scope = match scope {
+                BudgetScope::Tenant => of_tenant,
+                BudgetScope::Bot => of_bot,
+                BudgetScope::Chat => of_chat,
+            };
+            for (limit, since) in [budget.tokens_per_day, budget.tokens_per_month].into_iter().zip(periods()) {
+                let Some(limit) = limit else { continue };
+                let rebuild = self.store.tokens_since(tenant, scope.0, scope.1, since);
+                if self.counter(&tokens_key(tenant, scope, since), rebuild).await? >= limit {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Counts tokens that the database already has.
+    pub async fn count_tokens(&self, tenant: &str, spent: &Spent) {
+        let mut periods = periods().to_vec();
+        periods.dedup();
+        for scope in scopes(&spent.bot, &spent.chat) {
+            for &since in &periods {
+                self.cluster.add(&tokens_key(tenant, scope, since), spent.tokens.into()).await;
+            }
+        }
+        self.metrics.tokens.inc_by(spent.tokens.into());
+    }
+
+    async fn counter(&self, key: &str, rebuild: impl Future<Output = postern_store::Result<u64>>) -> Result<u64> {
+        if let Some(count) = self.cluster.count(key).await {
+            return Ok(count);
+        }
+        let count = rebuild.await?;
+        self.cluster.seed(key, count, COUNTER_LIFE).await;
+        Ok(count)
+    }
+}
+
+/// The chat under which an event is counted; empty for a DM.
+pub fn chat_of(event: &Event) -> String {
+    event.chat.as_ref().map(|chat| chat.id.to_string()).unwrap_or_default()
+}
+
+fn scopes<'a>(bot: &'a str, chat: &'a str) -> [Scope<'a>; 3] {
+    [(None, None), (Some(bot), None), (Some(bot), Some(chat))]
+}
+
+/// When this UTC day and this month began.
+fn periods() -> [i64; 2] {
+    let now = Utc::now();
+    let today = now.timestamp_millis() / DAY * DAY;
+    [today, today - i64::from(now.day0()) * DAY]
+}
+
+fn turns_key(bot: &LiveBot, sender: &str, chat: &str) -> String {
+    format!("turns:{}:{chat}:{sender}:{}", bot.row.id, now() / HOUR)
+}
+
+fn tokens_key(tenant: &str, (bot, chat): Scope<'_>, since: i64) -> String {
+    format!("tokens:{tenant}:{}:{}:{since}", bot.unwrap_or("*"), chat.unwrap_or("*"))
+}

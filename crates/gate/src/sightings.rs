@@ -1,0 +1,63 @@
+//! News of the chats that a bot is in.
+
+use postern_chat::{ChatInfo, Update};
+use postern_cluster::Notice;
+use postern_policy::{Id, edit::Edit};
+use postern_store::{Actor, chats::Sighting};
+
+use crate::{Draft, Gate, GateError, LiveBot, Publication, Result, to_json};
+
+impl Gate {
+    /// Takes in an update that is not a message.
+    pub(crate) async fn take_news(&self, bot: &LiveBot, update: &Update) -> Result<()> {
+        match update {
+            Update::Message(_) => return Ok(()),
+            Update::Unreadable(kind) => {
+                self.note_incident(bot, "unreadable_event", &format!("the platform's `{kind}` could not be read"));
+                return Ok(());
+            }
+            Update::Chat(chat) => self.store.record_chat(&bot.row, sighting(chat)).await?,
+            Update::Left(chat) => self.store.record_leaving(&bot.row, &chat.to_string()).await?,
+            Update::Moved { from, to } => {
+                self.store.record_leaving(&bot.row, &from.to_string()).await?;
+                self.follow_move(bot, *from, *to).await?;
+            }
+        }
+        self.cluster.publish(Notice::Bots { tenant: bot.row.tenant_id.clone() }).await;
+        Ok(())
+    }
+
+    /// The group is the same under its new id, so the policy follows it. A second report changes nothing.
+    async fn follow_move(&self, bot: &LiveBot, from: Id, to: Id) -> Result<()> {
+        let publication = Publication {
+            draft: Draft { text: None, edits: vec![Edit::MoveChat { from, to }] },
+            base: None,
+            widen: true,
+            summary: format!("Telegram moved {from} to {to}"),
+        };
+        match self.publish(&bot.row.tenant_id, publication, &Actor::named(format!("bot {}", bot.row.name))).await {
+            Ok(_) => {}
+            Err(error @ GateError::Store(_)) => return Err(error),
+            Err(error) => {
+                self.note_incident(
+                    bot,
+                    "chat_moved",
+                    &format!("{from} is now {to}, but the policy can't follow: {error}"),
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn sighting(chat: &ChatInfo) -> Sighting {
+    Sighting {
+        chat: chat.id.to_string(),
+        name: chat.name.clone(),
+        kind: to_json(&chat.kind).trim_matches('"').to_owned(),
+        added_by: chat.added_by.map(|id| id.to_string()),
+        bot_is_admin: chat.bot_is_admin,
+        size: chat.size.map(i64::from),
+        channels: chat.channels.as_ref().map(to_json),
+    }
+}
