@@ -1,1 +1,101 @@
 //! Holds connections, and takes a message from inbox to turn to outbox.
+//!
+//! A worker runs one task per slot that it holds, and one per conversation that has work. Any of them can die at
+//! any moment: what they have done is in the database, and the next holder goes on from there.
+
+mod answer;
+mod catch_up;
+mod commands;
+mod condition;
+mod connection;
+mod conversation;
+mod fairness;
+mod heartbeat;
+mod outbox;
+mod placement;
+mod prompt;
+mod retry;
+mod slot;
+mod supervisor;
+mod turn;
+
+use std::{sync::Arc, time::Duration};
+
+use postern_agent::Models;
+use postern_cluster::{Budget, Notice, Rate};
+use postern_gate::{Gate, POLICY_UNREADABLE, Result};
+use postern_store::{new_id, now};
+use tokio::time::{sleep, timeout};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+/// How long a worker that is stopping lets its turns finish. Any still running are started again by the next holder.
+const LONGEST_DRAIN: Duration = Duration::from_secs(25);
+const SWEEP_EVERY: Duration = Duration::from_secs(600);
+
+/// One run of a worker.
+pub struct Worker {
+    id: String,
+    name: String,
+    gate: Arc<Gate>,
+    models: Models,
+    pulse: heartbeat::Pulse,
+    fairness: fairness::Fairness,
+    /// Conversations' tasks, which may outlive their slot.
+    conversations: TaskTracker,
+    shutdown: CancellationToken,
+}
+
+impl Worker {
+    /// Joins the fleet as `name`. Cancelling `shutdown` later drains the worker.
+    pub async fn join(gate: Arc<Gate>, models: Models, name: String, shutdown: CancellationToken) -> Result<Arc<Self>> {
+        let id = new_id();
+        gate.store.heartbeat(&id, &name, false).await?;
+        // This may be the release that can compile what the last one could not.
+        gate.store.unpark_slots(None, POLICY_UNREADABLE).await?;
+        let (pulse, fairness, conversations) = Default::default();
+        Ok(Arc::new(Self { id, name, gate, models, pulse, fairness, conversations, shutdown }))
+    }
+
+    /// Works until it is told to shut down, then hands over its slots and finishes its turns.
+    pub async fn run(self: Arc<Self>) {
+        tracing::info!(worker = self.id, name = self.name, "the worker has started");
+        let work = async {
+            let supervised = async {
+                supervisor::run(Arc::clone(&self)).await;
+                self.conversations.close();
+                self.conversations.wait().await;
+            };
+            let out_of_time = async {
+                self.shutdown.cancelled().await;
+                sleep(LONGEST_DRAIN).await;
+            };
+            tokio::select! {
+                () = supervised => {}
+                () = out_of_time => tracing::warn!("unfinished turns are left to the next worker"),
+            }
+        };
+        let chores = [tokio::spawn(Arc::clone(&self).keep_beating()), tokio::spawn(Arc::clone(&self).keep_sweeping())];
+        work.await;
+        chores.iter().for_each(tokio::task::JoinHandle::abort);
+        let sign_off = async {
+            // If this fails, the others notice the missing heartbeat instead.
+            self.gate.store.remove_worker(&self.id).await.ok();
+            self.gate.cluster.publish(Notice::Fleet).await;
+        };
+        timeout(Duration::from_secs(3), sign_off).await.ok();
+        tracing::info!(worker = self.id, "the worker has stopped");
+    }
+
+    /// One worker of the fleet at a time deletes what has aged out.
+    async fn keep_sweeping(self: Arc<Self>) {
+        let turn = [Budget { key: "sweep".to_owned(), rate: Rate::Window { limit: 1, per: SWEEP_EVERY } }];
+        loop {
+            if self.gate.cluster.take(&turn).await.is_ok()
+                && let Err(error) = self.gate.store.sweep(now()).await
+            {
+                tracing::warn!(%error, "old rows could not be deleted");
+            }
+            sleep(SWEEP_EVERY).await;
+        }
+    }
+}

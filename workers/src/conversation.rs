@@ -1,0 +1,110 @@
+//! Works through one conversation: its replies in order, then its next turn, until nothing waits.
+
+use std::{sync::Arc, time::Duration};
+
+use postern_chat::Address;
+use postern_cluster::Notice;
+use postern_gate::{GateError, Result};
+use postern_store::{Claimant, StoreError, new_id};
+use tokio::time::sleep;
+use tracing::Instrument;
+
+use crate::{
+    retry::{delays, persist},
+    slot::Slot,
+};
+
+/// How often to look again at work that another worker is finishing.
+const CLAIM_AGAIN: Duration = Duration::from_millis(150);
+
+/// The task of one conversation.
+pub(crate) struct Conversation {
+    pub(crate) slot: Arc<Slot>,
+    /// Its address as JSON, which names it in the database.
+    pub(crate) key: String,
+    pub(crate) address: Address,
+    pub(crate) claimant: Claimant,
+}
+
+/// What came of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Done,
+    /// Nothing waits, or the slot is stopping.
+    Idle,
+    /// Someone else has claimed what comes next.
+    Claimed,
+    /// The platform failed, and is tried again after a growing delay.
+    Failed,
+}
+
+/// Frees the conversation for a new task even if this one panics.
+struct Awake<'a>(Option<&'a Conversation>);
+
+impl Drop for Awake<'_> {
+    fn drop(&mut self) {
+        if let Some(conversation) = self.0 {
+            conversation.slot.awake.lock().remove(&conversation.key);
+        }
+    }
+}
+
+impl Slot {
+    /// Makes sure that a task looks at a conversation after this call.
+    pub(crate) fn wake(self: &Arc<Self>, key: String) {
+        let Ok(address) = serde_json::from_str(&key) else { return };
+        if self.stop.is_cancelled() || self.awake.lock().insert(key.clone(), true).is_some() {
+            return;
+        }
+        let claimant = Claimant { fence: self.fence.clone(), worker: self.worker.id.clone(), token: new_id() };
+        let conversation = Conversation { slot: Arc::clone(self), key, address, claimant };
+        self.worker.conversations.spawn(Box::pin(conversation.run()).instrument(self.span.clone()));
+    }
+}
+
+impl Conversation {
+    async fn run(self) {
+        let slot = &self.slot;
+        let mut awake = Awake(Some(&self));
+        let back_off = || delays(Duration::from_secs(30));
+        let mut failures = back_off();
+        while !slot.stop.is_cancelled() {
+            slot.awake.lock().insert(self.key.clone(), false);
+            let pause = match persist(Some(&slot.stop), || self.step()).await {
+                Ok(Step::Done) => {
+                    failures = back_off();
+                    continue;
+                }
+                Ok(Step::Idle) => {
+                    let mut all_awake = slot.awake.lock();
+                    if all_awake.get(&self.key) == Some(&true) {
+                        continue;
+                    }
+                    all_awake.remove(&self.key);
+                    awake.0 = None;
+                    return;
+                }
+                Ok(Step::Claimed) => CLAIM_AGAIN,
+                Ok(Step::Failed) => failures.next().unwrap_or_default(),
+                Err(GateError::Store(StoreError::Fenced) | GateError::Unreadable(_)) => {
+                    slot.stop.cancel();
+                    break;
+                }
+                Err(error) => {
+                    tracing::error!(%error, "the conversation can't go on for now");
+                    failures.next().unwrap_or_default()
+                }
+            };
+            slot.stop.run_until_cancelled(sleep(pause)).await;
+        }
+        // What this task finished after the handover is the next holder's to send.
+        slot.gate().cluster.publish(Notice::Work { bot: slot.fence.bot_id.clone() }).await;
+    }
+
+    async fn step(&self) -> Result<Step> {
+        match self.slot.gate().store.next_reply(&self.slot.fence, &self.key).await? {
+            Some(reply) => self.send(reply.seq).await,
+            None => self.take_turn().await,
+        }
+    }
+}
