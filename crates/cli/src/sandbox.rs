@@ -1,11 +1,14 @@
 //! `postern sandbox`: the stand-ins by themselves.
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::{io::Write, net::SocketAddr, path::PathBuf};
 
 use postern_sandbox::{Options, Sandbox};
+use tokio::signal::unix::{SignalKind, signal};
 
 /// Its people have ordinary ids, so bots that are connected as real ones accept them.
 const WORLD: &str = "ordinary-demo";
+/// How many items each of its queues keeps. It may run for months.
+const KEEP: usize = 5000;
 
 /// Runs local stand-ins for Discord, Telegram and a model.
 #[derive(clap::Args)]
@@ -13,18 +16,26 @@ pub struct SandboxCommand {
     /// The address to listen on. Anyone who can reach it can use the sandbox.
     #[arg(long, default_value = "127.0.0.1:8090")]
     listen: SocketAddr,
-    /// A directory with discord-openapi.json and telegram-bot-api.json, to validate traffic against.
-    #[arg(long, env = "POSTERN_SPECS")]
+    /// A directory with discord-openapi.json and telegram-bot-api.json, to validate traffic against
+    /// [default: $POSTERN_SPECS].
+    #[arg(long)]
     specs: Option<PathBuf>,
+    /// How many worlds may be in use at once. Each tenant that tries the sandbox has one.
+    #[arg(long, default_value_t = Options::default().max_worlds)]
+    max_worlds: usize,
 }
 
 impl SandboxCommand {
-    /// Prints the origin on a line of its own, then how to use it, and serves until interrupted.
+    /// Prints the origin on a line of its own, then how to use it, and serves until it is told to stop.
+    /// It then fails if any traffic violated the API descriptions.
     pub async fn run(self) -> anyhow::Result<()> {
-        let sandbox = Sandbox::start(Options { listen: self.listen, specs: self.specs }).await?;
+        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let Self { listen, specs, max_worlds } = self;
+        let sandbox = Sandbox::start(Options { listen, specs: specs.or(Options::default().specs), max_worlds }).await?;
         let (origin, world) = (sandbox.origin(), sandbox.world(WORLD));
+        world.keep(KEEP);
         let (discord, telegram, api_key) = (world.bot("discord")?.token, world.bot("telegram")?.token, world.api_key());
-        println!(
+        let guide = format!(
             r#"{origin}
 
 Point Postern at it:
@@ -37,8 +48,15 @@ Then connect these:
 
 Write as a made-up person, and read the answer:
   curl {origin}/control/worlds/{WORLD}/messages --json '{{"person": "ada", "place": "telegram-dm-ada", "text": "Hello"}}'
-  curl {origin}/control/worlds/{WORLD}/places/telegram-dm-ada"#
+  curl {origin}/control/worlds/{WORLD}/places/telegram-dm-ada
+"#
         );
-        Ok(tokio::signal::ctrl_c().await?)
+        // In one write, since a program may close the pipe once it has read the origin.
+        std::io::stdout().write_all(guide.as_bytes())?;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+        Ok(sandbox.stop()?)
     }
 }

@@ -1,1 +1,0 @@
-//! Tests that need the whole system.

@@ -1,0 +1,14 @@
+//! Runs the `postern` binary against the sandbox, as tenants, people in chats and staff use it.
+#![cfg(test)]
+
+mod answering;
+mod chaos;
+mod commands;
+mod connections;
+mod crashes;
+mod fleet;
+mod neighbours;
+mod policy_commands;
+mod publishing;
+mod rig;
+mod start_up;
