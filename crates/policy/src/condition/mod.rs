@@ -76,14 +76,12 @@ impl Condition {
 
     /// The condition as parsed.
     #[cfg(feature = "cel")]
-    #[expect(dead_code, reason = "for the comparison of policies")]
     pub(crate) fn expression(&self) -> &cel::IdedExpr {
         &self.program.written
     }
 
     /// A part of a parsed condition as a condition of its own, with no source text.
     #[cfg(feature = "cel")]
-    #[expect(dead_code, reason = "for the comparison of policies")]
     pub(crate) fn from_part(part: &cel::IdedExpr) -> Option<Self> {
         let program = Program::new(part.clone(), &mut Regexes::default()).ok()?;
         Some(Self { source: String::new(), program: Arc::new(program) })

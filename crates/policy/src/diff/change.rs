@@ -20,7 +20,7 @@ pub struct Diff {
 pub struct Change {
     /// The change in plain words.
     pub summary: String,
-    /// In full, each list of people, places or capabilities that the summary cuts short.
+    /// At greater length, each list of people, places or capabilities that the summary cuts short.
     pub details: Vec<String>,
     /// An event that the two policies decide differently, where one shows the change.
     pub example: Option<Event>,
@@ -37,4 +37,11 @@ pub struct Fix {
     pub label: String,
     /// For [`crate::edit::apply`].
     pub edits: Vec<Edit>,
+}
+
+impl Change {
+    /// A change that is sure, with nothing but its summary.
+    pub(super) fn certain(summary: String) -> Self {
+        Self { summary, details: Vec::new(), example: None, certain: true, fix: None }
+    }
 }

@@ -22,14 +22,17 @@ pub struct Census<'a> {
     pub marks: Set<Mark>,
     /// Each chat or DMs of each bot, with the channels that are named for it.
     pub venues: Map<Venue<'a>, Set<EntryKey>>,
+    /// The slugs by which chats and channels are named.
+    pub place_names: FxHashSet<String>,
     ids: FxHashSet<Id>,
     stand_in: u32,
 }
 
 impl<'a> Census<'a> {
     pub fn of(documents: &[&'a Document]) -> Self {
-        let (marks, venues, ids) = Default::default();
-        let mut census = Self { documents: documents.to_vec(), marks, venues, ids, stand_in: FIRST_STAND_IN };
+        let (marks, venues, place_names, ids) = Default::default();
+        let mut census =
+            Self { documents: documents.to_vec(), marks, venues, place_names, ids, stand_in: FIRST_STAND_IN };
         documents.iter().for_each(|document| census.count(document));
         while census.stand_ins().iter().any(|id| census.names(*id)) {
             census.stand_in += 1;
@@ -66,6 +69,11 @@ impl<'a> Census<'a> {
     pub fn far_chat(&self, platform: Platform) -> Id {
         let telegram = |number: u64| Id::TelegramChat(-number.cast_signed() * 10);
         self.stand_in(platform, |number| Id::DiscordGuild(number * 10), telegram)
+    }
+
+    /// The places of the bot called `bot`, each with the channels that are named for it.
+    pub fn venues_of(&self, bot: &str, platform: Platform) -> impl Iterator<Item = (&Venue<'a>, &Set<EntryKey>)> {
+        self.venues.iter().filter(move |(venue, _)| venue.bot == bot && venue.platform == platform)
     }
 
     fn stand_in(&self, platform: Platform, discord: fn(u64) -> Id, telegram: fn(u64) -> Id) -> Id {
@@ -115,26 +123,23 @@ impl<'a> Census<'a> {
             }
         }
         self.add_venue(venue(Room::Chat(EntryKey::Any)), []);
-        let quoted = bot.hooks.conditions().flat_map(|condition| condition.source().split(['"', '\'']));
-        for id in quoted.filter_map(|text| text.parse().ok()) {
-            self.ids.insert(id);
-            if matches!(id, Id::DiscordUser(_) | Id::TelegramUser(_) | Id::DiscordRole(_)) {
-                self.add_mark(Mark::of_id(id));
-            }
+        for text in bot.hooks.conditions().flat_map(|(_, condition)| condition.source().split(['"', '\''])) {
+            self.ids.extend(text.parse::<Id>());
+            Mark::of_quote(text).into_iter().for_each(|mark| self.add_mark(mark));
         }
     }
 
     fn add_venue(&mut self, venue: Venue<'a>, channels: impl IntoIterator<Item = EntryKey>) {
-        if let Room::Chat(EntryKey::Id(chat)) = venue.room {
-            self.ids.insert(chat);
-        }
-        let named = self.venues.entry(venue).or_default();
-        for channel in channels.into_iter().filter(|channel| *channel != EntryKey::Any) {
-            if let EntryKey::Id(id) = channel {
-                self.ids.insert(id);
+        let channels: Vec<_> = channels.into_iter().filter(|channel| *channel != EntryKey::Any).collect();
+        let chat = if let Room::Chat(chat) = &venue.room { Some(chat) } else { None };
+        for key in channels.iter().chain(chat) {
+            match key {
+                EntryKey::Id(id) => self.ids.extend([*id]),
+                EntryKey::Name(slug) => self.place_names.extend([slug.clone()]),
+                EntryKey::Any => {}
             }
-            named.insert(channel);
         }
+        self.venues.entry(venue).or_default().extend(channels);
     }
 
     fn add_members(&mut self, levels: impl IntoIterator<Item = &'a Settings>) {

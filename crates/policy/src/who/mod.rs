@@ -1,18 +1,24 @@
 //! Who is admitted where, and to what.
 
 mod access;
+mod census;
+mod inquiry;
+mod mark;
+mod meter;
+mod naming;
+mod people;
+mod places;
+mod venue;
 
-use chrono::{DateTime, Utc};
-
-pub use self::access::{Access, Admissions, Person, Place};
-use crate::Policy;
-
-/// Who is admitted at `place`, and to what.
-pub fn at_place(_policy: &Policy, _place: &Place, _now: DateTime<Utc>) -> Admissions {
-    Admissions { admitted: Vec::new(), truncated: true }
-}
-
-/// Where `person` is admitted, and to what.
-pub fn for_person(_policy: &Policy, _person: &Person, _now: DateTime<Utc>) -> Admissions {
-    Admissions { admitted: Vec::new(), truncated: true }
-}
+pub use self::{
+    access::{Access, Admissions, Person, Place},
+    people::at_place,
+    places::for_person,
+};
+pub(crate) use self::{
+    census::{Census, Set},
+    mark::Mark,
+    meter::{Meter, decision_cost},
+    naming::{sentence_case, with_traits},
+    venue::{Room, Spot, Venue},
+};

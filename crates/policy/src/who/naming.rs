@@ -7,9 +7,11 @@ impl Census<'_> {
     /// Whoever bears all of `marks`, such as "anyone with the role …".
     pub fn name_bearer(&self, marks: &[Mark]) -> String {
         let sender = marks.iter().find_map(|mark| if let Mark::Sender(id) = mark { Some(*id) } else { None });
-        let subject = sender.map_or_else(|| "anyone".to_owned(), |id| self.name_person(id));
-        let traits: Vec<String> = marks.iter().filter_map(name_trait).collect();
-        if traits.is_empty() { subject } else { format!("{subject} {}", traits.join(" and ")) }
+        match sender {
+            Some(id) => with_traits(&self.name_person(id), marks),
+            None if marks == [Mark::Bot] => "any other bot".to_owned(),
+            None => with_traits("anyone", marks),
+        }
     }
 
     /// The person's id, with their note if they have one.
@@ -25,11 +27,14 @@ impl Census<'_> {
             Room::Business => return format!("business chats of {}", venue.bot),
             Room::Chat(key) => self.name_chat(venue, key),
         };
+        let is_named = |key| self.venues.get(venue).is_some_and(|channels| channels.contains(key));
         match channel {
             None => chat,
+            // The policy does not say which guild such a channel is in.
+            Some(key @ EntryKey::Id(id @ Id::DiscordChannel(_))) if !is_named(key) => id.to_string(),
             Some(EntryKey::Id(id)) => format!("{id} of {chat}"),
             Some(EntryKey::Name(slug)) => format!("#{slug} of {chat}"),
-            Some(EntryKey::Any) => format!("every other channel of {chat}"),
+            Some(EntryKey::Any) => format!("the unlisted channels of {chat}"),
         }
     }
 
@@ -47,12 +52,20 @@ impl Census<'_> {
     }
 }
 
+/// `subject`, narrowed to those who bear `marks`.
+pub fn with_traits(subject: &str, marks: &[Mark]) -> String {
+    let traits: Vec<String> = marks.iter().filter_map(name_trait).collect();
+    if traits.is_empty() { subject.to_owned() } else { format!("{subject} {}", traits.join(" and ")) }
+}
+
 fn name_trait(mark: &Mark) -> Option<String> {
     match mark {
         Mark::Sender(_) | Mark::Fact(LookUp::SenderStatus) => None,
+        Mark::Bot => Some("writing as a bot".to_owned()),
+        Mark::Status(status) => Some(format!("whose status in the chat is \"{status}\"")),
         Mark::Role(role) => Some(format!("with the role {role}")),
         Mark::Name(slug) => Some(format!("named \"{slug}\"")),
-        Mark::Fact(LookUp::MemberOf(chat)) => Some(format!("who is in {chat}")),
+        Mark::Fact(LookUp::MemberOf(chat)) => Some(format!("belonging to {chat}")),
         Mark::Fact(LookUp::CanView(channel)) => Some(format!("who can see {channel}")),
         Mark::Fact(LookUp::List(name)) => Some(format!("on the list \"{name}\"")),
     }

@@ -11,6 +11,8 @@ use std::{
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::who::Meter;
+
 /// A node of a [`Circuit`], or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bit(usize);
@@ -52,18 +54,29 @@ pub(super) enum Node {
     All(Rc<[Bit]>),
 }
 
-/// Builds formulas.
+/// Builds formulas. Once it [is spent](Self::is_spent) they mean nothing, and no question about them is answered.
 pub struct Circuit {
     /// Each node, with its value when every unknown is false.
     nodes: RefCell<Vec<(Node, bool)>>,
     gates: RefCell<FxHashMap<Rc<[Bit]>, Bit>>,
     groups: Cell<usize>,
+    meter: Rc<Meter>,
 }
 
 impl Circuit {
-    pub fn new() -> Self {
+    pub fn new(meter: Rc<Meter>) -> Self {
         let truth = (Node::All(Rc::new([])), true);
-        Self { nodes: RefCell::new(vec![truth]), gates: RefCell::default(), groups: Cell::new(0) }
+        Self { nodes: RefCell::new(vec![truth]), gates: RefCell::default(), groups: Cell::new(0), meter }
+    }
+
+    /// Whether building has taken more work than it may.
+    pub fn is_spent(&self) -> bool {
+        self.meter.is_spent()
+    }
+
+    /// Counts work that goes into a formula without passing through the circuit.
+    pub fn charge(&self, steps: usize) {
+        self.meter.charge(steps);
     }
 
     /// A new unknown, which can be true only if `needs` is.
@@ -73,7 +86,12 @@ impl Circuit {
 
     /// True if every one of `bits` is.
     pub fn all(&self, bits: impl IntoIterator<Item = Bit>) -> Bit {
-        let mut bits: Vec<Bit> = bits.into_iter().filter(|bit| *bit != Bit::TRUE).collect();
+        if self.is_spent() {
+            return Bit::FALSE;
+        }
+        let mut bits: Vec<Bit> = bits.into_iter().collect();
+        self.charge(bits.len());
+        bits.retain(|bit| *bit != Bit::TRUE);
         bits.sort_unstable();
         bits.dedup();
         match *bits {
@@ -102,6 +120,9 @@ impl Circuit {
 
     /// The value of the first case whose condition holds, else `otherwise`.
     pub fn first(&self, cases: impl IntoIterator<Item = (Bit, Bit)>, otherwise: Bit) -> Bit {
+        if self.is_spent() {
+            return Bit::FALSE;
+        }
         let mut cases: Vec<_> = cases.into_iter().filter(|(condition, _)| *condition != Bit::FALSE).collect();
         // Neighbours are merged round by round. Runs end where a hash says so rather than at fixed positions,
         // so two lists that differ in one case share all but a few nodes.

@@ -43,11 +43,6 @@ impl<'c, T: Clone + Eq + Hash> Family<'c, T> {
         self.circuit.any(self.bits.borrow().values().copied())
     }
 
-    /// Whether `value` has been asked about.
-    pub fn names(&self, value: &T) -> bool {
-        self.bits.borrow().contains_key(value)
-    }
-
     /// The values asked about so far.
     pub fn values(&self) -> Vec<T> {
         self.bits.borrow().keys().cloned().collect()
@@ -79,11 +74,6 @@ impl<T: Copy + Ord> Scale<T> {
     pub fn reaches(&self, mark: T) -> Bit {
         let passed = self.0.partition_point(|(other, _)| *other <= mark);
         passed.checked_sub(1).and_then(|last| self.0.get(last)).map_or(Bit::TRUE, |(_, bit)| *bit)
-    }
-
-    /// The marks, in ascending order.
-    pub fn marks(&self) -> impl Iterator<Item = T> {
-        self.0.iter().map(|(mark, _)| *mark)
     }
 
     /// The highest mark that is reached in the solver's last solution.

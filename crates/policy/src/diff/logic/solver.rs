@@ -4,6 +4,7 @@ use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
 
 use super::{Bit, Circuit, circuit::Node};
+use crate::who::Meter;
 
 /// The budget is checked after this many dead ends.
 const CONFLICTS_PER_ROUND: u32 = 200;
@@ -26,7 +27,6 @@ pub struct Solver<'c> {
     pending: Vec<(Bit, Lit)>,
     /// By group: true if any of its unknowns so far is.
     taken: FxHashMap<usize, Lit>,
-    budget: u64,
 }
 
 #[derive(Default)]
@@ -45,17 +45,20 @@ impl Callbacks for Round {
 }
 
 impl<'c> Solver<'c> {
-    /// A solver that gives up once it has assigned `budget` values in all.
-    pub fn new(circuit: &'c Circuit, budget: u64) -> Self {
+    pub fn new(circuit: &'c Circuit) -> Self {
         // Without saved phases each solution starts from "everything false", which keeps examples small.
         let options = SolverOpts { phase_saving: 0, ..SolverOpts::default() };
         let sat = batsat::Solver::new(options, Round::default());
-        Self { circuit, sat, literals: Vec::new(), pending: Vec::new(), taken: FxHashMap::default(), budget }
+        Self { circuit, sat, literals: Vec::new(), pending: Vec::new(), taken: FxHashMap::default() }
     }
 
-    /// Looks for a solution in which all of `bits` are true.
-    pub fn solve(&mut self, bits: &[Bit]) -> Answer {
-        if self.circuit.all(bits.iter().copied()) == Bit::FALSE {
+    /// Looks for a solution in which all of `bits` are true. Each value that it tries is charged to `meter`.
+    pub fn solve(&mut self, bits: &[Bit], meter: &Meter) -> Answer {
+        let is_absurd = self.circuit.all(bits.iter().copied()) == Bit::FALSE;
+        if self.circuit.is_spent() {
+            return Answer::OutOfBudget;
+        }
+        if is_absurd {
             return Answer::No;
         }
         self.literals.resize(self.circuit.size(), None);
@@ -63,9 +66,11 @@ impl<'c> Solver<'c> {
         while let Some((bit, literal)) = self.pending.pop() {
             self.define(bit, literal);
         }
-        while self.sat.num_propagations() < self.budget {
+        while !meter.is_spent() {
             *self.sat.cb_mut() = Round::default();
+            let tried = self.sat.num_propagations();
             let found = self.sat.solve_limited(&assumptions);
+            meter.charge(usize::try_from(self.sat.num_propagations() - tried).unwrap_or(usize::MAX));
             if found != lbool::UNDEF {
                 return if found == lbool::TRUE { Answer::Yes } else { Answer::No };
             }
@@ -73,10 +78,12 @@ impl<'c> Solver<'c> {
         Answer::OutOfBudget
     }
 
-    /// The value of an unknown in the last solution; false if no question has depended on it.
-    pub fn holds(&self, unknown: Bit) -> bool {
-        let literal = self.literals.get(unknown.node()).copied().flatten();
-        unknown != Bit::FALSE && literal.is_some_and(|literal| self.sat.value_lit(literal) == lbool::TRUE)
+    /// The value of `bit` in the last solution. An unknown on which no question has depended is false.
+    pub fn holds(&self, bit: Bit) -> bool {
+        match self.literals.get(bit.node()) {
+            Some(Some(literal)) => (self.sat.value_lit(*literal) == lbool::TRUE) != bit.is_negated(),
+            _ => self.circuit.at_rest(bit),
+        }
     }
 
     fn literal(&mut self, bit: Bit) -> Lit {
