@@ -9,7 +9,13 @@ use std::{
     time::Duration,
 };
 
-use actix_web::{App, HttpServer, dev::ServerHandle, middleware::NormalizePath, rt::System, web};
+use actix_web::{
+    App, HttpServer,
+    dev::ServerHandle,
+    middleware::NormalizePath,
+    rt::{self, System},
+    web,
+};
 use tokio::sync::oneshot;
 
 use crate::{
@@ -132,7 +138,15 @@ async fn serve(
         .bind(listen)?;
     let address = server.addrs().first().copied().unwrap_or(listen);
     let server = server.run();
-    if started.send((address, server.handle())).is_ok() { server.await } else { Ok(()) }
+    let handle = server.handle();
+    rt::spawn(async move {
+        // The server takes orders only once its routes are built, so no client's first request waits for that.
+        handle.resume().await;
+        if let Err((_, handle)) = started.send((address, handle)) {
+            handle.stop(false).await;
+        }
+    });
+    server.await
 }
 
 fn routes(config: &mut web::ServiceConfig) {

@@ -10,6 +10,9 @@ use postern_chat::{
 
 use crate::{account::Account, api::Failure, cursor::Cursor, findings, poll::Poller, webhook::Keeper};
 
+/// One 429 can leave a bot deaf for minutes.
+const LONGEST_UNREPORTED_PAUSE: Duration = Duration::from_secs(10);
+
 pub(crate) struct Receiver {
     link: Link,
     mode: Mode,
@@ -114,7 +117,7 @@ impl Link {
             Failure::SlowDown(wait) => self.pause = self.pause.max(wait),
             _ => {}
         }
-        if self.failures >= FAILURES_UNTIL_DEGRADED {
+        if self.failures >= FAILURES_UNTIL_DEGRADED || self.pause > LONGEST_UNREPORTED_PAUSE {
             self.report(Status::because(State::Degraded, findings::unreachable(&failure.into())));
         }
     }

@@ -104,11 +104,12 @@ async fn fatal_close_codes_are_named_and_not_retried() {
 }
 
 #[tokio::test]
-async fn too_few_shards_ask_for_discords_count() {
+async fn too_few_shards_ask_for_discords_count_and_do_not_pass_for_connected() {
     let rig = Rig::start().await;
+    let mut feed = rig.connect().await;
     rig.configure(BotSettings { shards: Some(3), ..Default::default() });
-    let signal = Feed::new(&*rig.bot, None).until(|feed| feed.others.pop()).await;
-    assert!(matches!(signal, Signal::Reshard(3)));
+    assert!(matches!(feed.until(|feed| feed.others.pop()).await, Signal::Reshard(3)));
+    assert_eq!(feed.statuses.last().unwrap().state, State::Connecting);
 }
 
 #[tokio::test]

@@ -107,6 +107,15 @@ async fn a_429_on_a_poll_is_waited_out() {
 }
 
 #[tokio::test]
+async fn a_long_429_on_a_poll_does_not_pass_for_connected() {
+    let rig = Rig::start().await;
+    let mut feed = rig.connect().await;
+    rig.inject(Target::Poll, Effect::RateLimit { retry_after: 600.0, scope: Scope::User }, 1);
+    feed.status(State::Degraded).await;
+    assert!(feed.statuses.pop().unwrap().finding.unwrap().message.contains("a pause of 600s"));
+}
+
+#[tokio::test]
 async fn a_swapped_token_loses_nothing_of_the_same_bot_or_of_another() {
     let rig = Rig::start().await;
     let other = rig.add_bot("other");

@@ -64,8 +64,12 @@ impl Supervisor {
             4011 => {
                 // While the count cannot be learned, the bot is not given up.
                 let wanted = self.gateway().await.ok()?.shards;
-                let more = wanted.filter(|&wanted| wanted > self.shard.total);
-                Some(more.map_or_else(|| Signal::Status(findings::rejected(code)), Signal::Reshard))
+                let Some(wanted) = wanted.filter(|&wanted| wanted > self.shard.total) else {
+                    return Some(Signal::Status(findings::rejected(code)));
+                };
+                let finding = findings::connection_lost(&format!("Discord wants {wanted} shards"));
+                self.report(Status::because(State::Connecting, finding)).await;
+                Some(Signal::Reshard(wanted))
             }
             // The intent was turned off, so the bot goes on without it.
             4014 if self.reads_content && content_intent(&self.bot).await != Some(true) => {

@@ -64,8 +64,8 @@ async fn ten_thousand_invalid_requests_ban_one_world() {
     let revoked = rig.token("discord");
     rig.world.revoke_token("discord").unwrap();
     let ask = async |token: &str| send(rig.discord_as(token, Method::GET, "users/@me")).await;
-    for _ in 0..10_000 {
-        assert_eq!(ask(&revoked).await.status, 401);
+    for _ in 0..500 {
+        assert!(join_all((0..20).map(|_| ask(&revoked))).await.iter().all(|answer| answer.status == 401));
     }
     let banned = ask(&rig.token("discord")).await;
     assert_eq!((banned.status, banned.header("content-type")), (429, Some("text/html; charset=utf-8")));
