@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { test } from "node:test";
+
+import { Client, Events, GatewayIntentBits as Intent, Partials, PermissionFlagsBits } from "discord.js";
+
+import { PATIENCE, withSandbox } from "./sandbox.js";
+
+function withClient(name, body) {
+  test(`discord.js ${name}`, PATIENCE, (t) =>
+    withSandbox(t, async (sandbox) => {
+      const client = new Client({
+        intents: [Intent.Guilds, Intent.GuildMessages, Intent.DirectMessages, Intent.MessageContent],
+        partials: [Partials.Channel],
+        rest: { api: `${sandbox.origin}/api` },
+      });
+      try {
+        await Promise.all([once(client, Events.ClientReady), client.login(sandbox.token("discord"))]);
+        await body(client, sandbox);
+      } finally {
+        await client.destroy();
+      }
+    }),
+  );
+}
+
+async function hear(client, sandbox, person, place, text) {
+  const [[message]] = await Promise.all([once(client, Events.MessageCreate), sandbox.say(person, place, text)]);
+  return message;
+}
+
+const channelNamed = (client, name) => client.channels.cache.find((channel) => channel.name === name);
+
+for (const place of ["general", "ideas", "discord-dm-ben"]) {
+  withClient(`logs in, receives a message and replies in ${place}`, async (client, sandbox) => {
+    const message = await hear(client, sandbox, "ben", place, "@demo_bot ping");
+    assert.equal(message.author.username, "ben");
+    assert.ok(message.mentions.has(client.user));
+    assert.equal(message.channel.isThread(), place === "ideas");
+    await message.channel.sendTyping();
+    const reply = await message.reply("pong");
+    const stored = await sandbox.entry((entry) => entry.kind === "stored");
+    assert.deepEqual([stored.place, stored.message, stored.text, stored.reply_to], [place, reply.id, "pong", message.id]);
+  });
+}
+
+withClient("resumes, and gets what was said meanwhile", async (client, sandbox) => {
+  await sandbox.change({ op: "disrupt", bot: "discord", disruption: "reconnect" });
+  assert.equal((await hear(client, sandbox, "ada", "general", "meanwhile")).content, "meanwhile");
+  const handshakes = (await sandbox.record()).filter((entry) => "accepted" in entry);
+  assert.deepEqual(handshakes.map((entry) => `${entry.kind} ${entry.accepted}`), ["identify true", "resume true"]);
+});
+
+withClient("keeps to a bucket by its headers, and sits out a 429", async (client, sandbox) => {
+  const effect = { rate_limit: { retry_after: 1, scope: "shared" } };
+  await sandbox.change({ op: "inject", fault: { on: "send", effect, times: 1 } });
+  for (let count = 0; count < 7; count++) await channelNamed(client, "general").send(`${count}`);
+  const sends = (await sandbox.record()).filter((entry) => entry.operation === "create_message");
+  assert.deepEqual(sends.map((entry) => entry.status), [429, ...Array(7).fill(200)]);
+});
+
+withClient("works out the same permissions as the sandbox", async (client, sandbox) => {
+  const deny = Number(PermissionFlagsBits.SendMessages);
+  const changed = once(client, Events.ChannelUpdate);
+  const change = { op: "set_permissions", place: "support", target: "everyone", allow: 0, deny };
+  const { people, places } = await sandbox.change(change);
+  await changed;
+  for (const name of ["general", "support", "staff"]) {
+    const channel = channelNamed(client, name);
+    const writers = [];
+    for (const person of people.filter((person) => person.name !== "eve")) {
+      const member = await channel.guild.members.fetch(person.discord_id.split(":").at(-1));
+      if (channel.permissionsFor(member).has(["ViewChannel", "SendMessages"])) writers.push(person.name);
+    }
+    assert.deepEqual(writers, places.find((place) => place.name === name).people);
+  }
+  await assert.rejects(channelNamed(client, "support").send("refused"), { code: 50013 });
+});
