@@ -19,7 +19,7 @@ async fn a_revoked_token_parks_the_bot_and_alerts_its_tenant_until_there_is_a_ne
 
     for bot in BOTS {
         tenant.world.revoke_token(bot).unwrap();
-        assert!(tenant.status(bot, "token_revoked").await.finding.unwrap().fix.contains("token"));
+        assert!(tenant.status(bot, "token_revoked").await.finding.unwrap().fix.to_lowercase().contains("token"));
     }
     for alert in until(async || hook.requests(), |alerts| alerts.len() == 2).await {
         assert_eq!(serde_json::from_str::<Value>(&alert.text()).unwrap()["status"], "token_revoked");
@@ -104,12 +104,12 @@ async fn lower_update_ids_and_another_bots_token_lose_nothing() {
 #[tokio::test]
 async fn telegram_can_post_its_updates_to_a_server_even_while_no_worker_runs() {
     let site = Site::shared(Postgres::shared()).await;
-    let worker = site.worker("first").await;
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     site.set("PUBLIC_URL", format!("http://{address}"));
     site.set("LISTEN", address);
     let server = site.start("server").await;
     site.set("LISTEN", "127.0.0.1:0");
+    let worker = site.worker("first").await;
     let tenant = site.tenant("pushed", &server).await;
     tenant.publish(&tenant.policy()).await;
     let settings = BotSettings { delivery: Some(Delivery::Webhook), ..tenant.settings("telegram") };

@@ -122,7 +122,11 @@ async fn a_rotated_key_opens_every_secret() {
     let new_key = "ab".repeat(32);
     site.set("SECRET_KEY", &new_key);
     site.set("OTHER_SECRET_KEYS", crate::rig::SECRET_KEY);
-    assert_eq!(site.admin::<Value>(&["rotate-key"]).await["resealed"], 3);
+    assert_eq!(
+        site.admin::<Value>(&["rotate-key"]).await["resealed"],
+        4,
+        "two tokens, a model key, and the check of the key"
+    );
     site.set("OTHER_SECRET_KEYS", &new_key);
     let _worker = site.worker("one").await;
     both_answer(&tenant, "unsealed").await;
