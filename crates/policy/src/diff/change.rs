@@ -44,4 +44,9 @@ impl Change {
     pub(super) fn certain(summary: String) -> Self {
         Self { summary, details: Vec::new(), example: None, certain: true, fix: None }
     }
+
+    /// A change that could be neither shown nor ruled out.
+    pub(super) fn doubtful(summary: String) -> Self {
+        Self { certain: false, ..Self::certain(summary) }
+    }
 }

@@ -1,8 +1,10 @@
 //! What a finding depends on, beside who and where.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{finding::Finding, perk::Perk, replay::Replay};
+use super::{perk::Perk, replay::Replay};
 use crate::{Call, Event, Id, OnBehalfOf, TaskMode, document::slug, who::Mark};
 
 /// How many of the grants' expiry times are tried as a finding's end.
@@ -10,9 +12,8 @@ const MAX_EXPIRIES: usize = 64;
 
 impl Replay<'_> {
     /// Phrases that can follow "This holds". The situation is simplified, so all that is left in it matters.
-    pub fn name_circumstances(&self, finding: &Finding<'_>) -> Vec<String> {
-        let Some(&perk) = finding.perks.first() else { return Vec::new() };
-        let (event, sender) = (&finding.situation, &finding.situation.sender);
+    pub fn name_circumstances(&self, perk: Perk<'_>, event: &Event) -> Vec<String> {
+        let sender = &event.sender;
         let is_for_hook = |name: &&str| !name.is_empty() && !self.census.place_names.contains(&slug(name));
         let chat_name = event.chat.as_ref().map(|chat| chat.name.as_str()).filter(is_for_hook);
         let channel_name = event.channel.as_ref().map(|channel| channel.name.as_str()).filter(is_for_hook);
@@ -37,7 +38,8 @@ impl Replay<'_> {
             channel_name.map(|name| format!("if the channel has a name like \"{name:.60}\"")),
             has_odd_name.then(|| format!("if they have a name like \"{:.60}\"", sender.name)),
             (!event.text.is_empty()).then(|| format!("for messages like \"{:.60}\"", event.text)),
-            (event.turns_this_hour > 0).then(|| format!("after {} answers in the hour", event.turns_this_hour)),
+            (event.turns_this_hour > 0)
+                .then(|| format!("when their turns in the hour number {}", event.turns_this_hour)),
         ];
         let flagged = flags.into_iter().filter(|(holds, _)| *holds).map(|(_, phrase)| phrase.to_owned());
         let of_call = event.call.iter().flat_map(|call| self.name_call(call));
@@ -77,14 +79,19 @@ impl Replay<'_> {
         if self.reads_the_clock() && !week.all(holds_at) {
             return Some(format!("at certain times, such as {}", show(start)));
         }
-        let sender = &situation.sender;
+        let from = (start > self.now).then(|| format!("from {}", show(start)));
+        let until = self.end_of(perk, situation).map(|end| format!("until {}", show(end)));
+        let bounds: Vec<_> = from.into_iter().chain(until).collect();
+        (!bounds.is_empty()).then(|| bounds.join(" "))
+    }
+
+    /// When the expiry of one of the sender's grants ends the gain.
+    pub fn end_of(&self, perk: Perk<'_>, situation: &Event) -> Option<DateTime<Utc>> {
+        let (sender, start) = (&situation.sender, situation.at.unwrap_or(self.now));
         let grants = self.census.documents.iter().flat_map(|document| &document.grants);
         let own = grants.filter(|it| it.to == sender.id || sender.roles.iter().flatten().any(|role| *role == it.to));
-        let mut expiries: Vec<_> = own.filter_map(|grant| grant.expires).filter(|time| *time > start).collect();
-        expiries.sort_unstable();
-        let end = expiries.into_iter().take(MAX_EXPIRIES).find(|time| !holds_at(*time));
-        let from = (start > self.now).then(|| format!("from {}", show(start)));
-        let bounds: Vec<_> = from.into_iter().chain(end.map(|end| format!("until {}", show(end)))).collect();
-        (!bounds.is_empty()).then(|| bounds.join(" "))
+        let expiries: BTreeSet<_> = own.filter_map(|grant| grant.expires).filter(|time| *time > start).collect();
+        let has_ended = |time: &DateTime<Utc>| !self.gains(perk, &Event { at: Some(*time), ..situation.clone() });
+        expiries.into_iter().take(MAX_EXPIRIES).find(has_ended)
     }
 }

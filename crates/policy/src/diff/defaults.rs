@@ -9,24 +9,29 @@ use crate::{
     Document, Keyword, Rule,
     document::{Command, Patterns, Selector, Settings},
     rule::Rung,
-    who::Set,
+    who::{Meter, Set},
 };
 
 /// A sentence for each `default` that is more open in `after`, leaving out the fields that `shown` accounts for.
-pub fn changes((before, after): (&Document, &Document), direction: Direction, shown: &[Kind]) -> Vec<String> {
+/// The list is incomplete if `meter` is spent.
+pub fn changes(
+    (before, after): (&Document, &Document),
+    direction: Direction,
+    shown: &[Kind],
+    meter: &Meter,
+) -> Vec<String> {
     let of_bots = after.bots.iter().filter_map(|(name, bot)| {
         let old = &before.bots.get(name)?.default;
         (*old != bot.default).then(|| (format!("The `default` of {name}"), [Some(old), Some(&bot.default)]))
     });
     let levels = [("The policy's `default`".to_owned(), [None; 2])].into_iter().chain(of_bots);
-    let sentences = levels.filter_map(|(subject, [old, new])| {
-        let opened = opened_fields((before, rule(before, old)), (after, rule(after, new)));
+    let sentences = levels.take_while(|_| !meter.is_spent()).filter_map(|(subject, [old, new])| {
+        let opened = opened_fields((before, rule(before, old)), (after, rule(after, new)), meter);
         let unshown = opened.into_iter().filter(|(_, kind)| !shown.contains(kind));
         let fields = joined(&unshown.map(|(field, _)| format!("`{field}`")).collect::<Vec<_>>(), "and");
-        let (opener, effect) = direction.pick(("more open", "gains"), ("stricter", "loses"));
-        (!fields.is_empty()).then(|| {
-            format!("{subject} is {opener} in {fields}. Nobody {effect} by it today, but it will hold for chats that are served later.")
-        })
+        let change = direction.pick("more open", "stricter");
+        (!fields.is_empty())
+            .then(|| format!("{subject} is {change} in {fields}, which will hold for chats that are served later."))
     });
     sentences.collect()
 }
@@ -66,12 +71,17 @@ fn rule<'a>(document: &'a Document, of_bot: Option<&'a Settings>) -> Rule<'a> {
 fn opened_fields(
     (before, old): (&Document, Rule<'_>),
     (after, new): (&Document, Rule<'_>),
+    meter: &Meter,
 ) -> Vec<(&'static str, Kind)> {
     let (had, has) = (admitted(before, old), admitted(after, new));
+    meter.charge(had.len() + has.len());
     let admits_more =
         !had.contains(&Selector::Everyone) && has.iter().any(|it| **it != Selector::Owners && !had.contains(it));
     let [had, has] = [old, new].map(|rule| rule.mention_patterns().map(Patterns::sources).unwrap_or_default());
-    let is_in_new_ceiling = |name| new.in_ceiling(name) && !old.in_ceiling(name);
+    let is_in_new_ceiling = |name| {
+        meter.charge(old.ceiling().len() + new.ceiling().len());
+        !meter.is_spent() && new.in_ceiling(name) && !old.in_ceiling(name)
+    };
     let raises_ceiling =
         old.ceiling() != new.ceiling() && after.all_capabilities().any(|it| is_in_new_ceiling(it.name));
     let (was, is) = (old.context(), new.context());

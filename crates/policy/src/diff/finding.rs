@@ -1,10 +1,13 @@
 //! From one event that gains something, to everyone and everywhere that gains the same.
 
-use super::{perk::Perk, replay::Replay};
+use super::{
+    perk::{Extent, Perk},
+    replay::Replay,
+};
 use crate::{
     Event, Id, Tier,
     document::{EntryKey, Map, Selector},
-    who::{Mark, Room, Spot},
+    who::{Mark, Room, Set, Spot},
 };
 
 /// Up to this many members are named rather than called "members".
@@ -22,6 +25,24 @@ pub struct Finding<'a> {
     pub perks: Vec<Perk<'a>>,
     /// One of the senders, in one of the places.
     pub situation: Event,
+    /// What else it depends on, in words.
+    pub circumstances: Vec<String>,
+    /// How much of each perk is gained.
+    extents: Vec<(Perk<'a>, Option<Extent<'a>>)>,
+}
+
+impl Finding<'_> {
+    pub fn differs_in_place_only(&self, other: &Self) -> bool {
+        (&self.crowd, &self.marks, &self.perks, &self.extents, &self.circumstances)
+            == (&other.crowd, &other.marks, &other.perks, &other.extents, &other.circumstances)
+    }
+
+    /// Adds the places of `other`.
+    pub fn absorb(&mut self, other: Self) {
+        let spots: Set<_> = self.spots.drain(..).chain(other.spots).collect();
+        let is_part = |spot: &Spot<'_>| spot.channel.is_some() && spots.contains(&spot.venue.spot(None));
+        self.spots = spots.iter().filter(|spot| !is_part(spot)).cloned().collect();
+    }
 }
 
 /// Who gains.
@@ -36,21 +57,42 @@ pub enum Crowd {
 
 impl<'a> Replay<'a> {
     /// `probes` are those of `perks` that are not bound to come and go together.
-    pub fn generalise(&self, situation: Event, perks: Vec<Perk<'a>>, probes: &[Perk<'a>]) -> Finding<'a> {
+    pub fn generalise(
+        &self,
+        situation: Event,
+        circumstances: Vec<String>,
+        perks: Vec<Perk<'a>>,
+        probes: &[Perk<'a>],
+    ) -> Finding<'a> {
         let extents: Vec<_> = probes.iter().map(|perk| (*perk, self.gain(*perk, &situation))).collect();
+        let end = perks.first().and_then(|perk| Some((*perk, self.end_of(*perk, &situation)?)));
         let gains = |event: &Event| {
-            !self.meter.is_spent() && extents.iter().all(|(perk, extent)| self.gain(*perk, event) == *extent)
+            !self.meter.is_spent()
+                && extents.iter().all(|(perk, extent)| self.gain(*perk, event) == *extent)
+                && end.is_none_or(|(perk, end)| !self.gains(perk, &Event { at: Some(end), ..event.clone() }))
         };
-        let home = self.spot_of(&situation);
-        let spots = self.spots(&home, |spot| gains(&self.census.moved(&situation, spot)));
         let mut marks = self.marks(&situation);
-        let Some(key) = self.way_in(&marks, &situation) else {
-            return Finding { crowd: Crowd::Anyone, marks, spots, perks, situation };
+        let spots = self.spots(&self.spot_of(&situation), |spot| gains(&self.census.moved(&situation, spot)));
+        let (crowd, spots) = match self.way_in(&marks, &situation) {
+            None => (Crowd::Anyone, spots),
+            Some(key) => {
+                marks.retain(|mark| *mark != key);
+                self.crowd(&situation, (key, &marks), spots, gains)
+            }
         };
-        marks.retain(|mark| *mark != key);
-        let base = self.without(&key, &situation);
+        Finding { crowd, marks, spots, perks, situation, circumstances, extents }
+    }
 
-        let (mut peers, mut members_gain) = (Vec::new(), self.stays_member(&situation));
+    /// Who else gains with the same `marks` and something in place of `key`, and where.
+    fn crowd(
+        &self,
+        situation: &Event,
+        (key, marks): (Mark, &[Mark]),
+        spots: Vec<Spot<'a>>,
+        gains: impl Fn(&Event) -> bool,
+    ) -> (Crowd, Vec<Spot<'a>>) {
+        let (home, base) = (self.spot_of(situation), self.without(&key, situation));
+        let (mut peers, mut members_gain) = (Vec::new(), self.stays_member(situation));
         let fits = |mark: &&Mark| {
             mark.suits(home.venue.platform) && **mark != key && !marks.iter().any(|it| it == *mark || it.excludes(mark))
         };
@@ -71,7 +113,7 @@ impl<'a> Replay<'a> {
                 members.peek().is_some() && members.all(|event| gains(&event))
             });
             if peers.len() >= FEW || for_members.len() > spots.len() {
-                return Finding { crowd: Crowd::Members, marks, spots: for_members, perks, situation };
+                return (Crowd::Members, for_members);
             }
         }
         let others: Vec<_> =
@@ -79,7 +121,7 @@ impl<'a> Replay<'a> {
         let peers = peers.into_iter().filter(|mark| others.iter().all(|visit| gains(&mark.on(visit))));
         let mut bearers: Vec<_> = peers.cloned().chain([key]).collect();
         bearers.sort_by_cached_key(|mark| self.census.marks.get_index_of(mark));
-        Finding { crowd: Crowd::Bearers(bearers), marks, spots, perks, situation }
+        (Crowd::Bearers(bearers), spots)
     }
 
     /// The spot of a simplified situation. An id that is left in it matters, even if no entry names it.

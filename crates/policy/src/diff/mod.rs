@@ -60,10 +60,13 @@ pub fn diff(old: &Policy, new: &Policy, now: DateTime<Utc>) -> Diff {
             comparison.examine(bot, platform, &mut reports);
         }
     }
-    let [widenings, narrowings] = reports.map(|(mut report, _)| {
+    let [widenings, narrowings] = reports.map(|(mut report, allowance)| {
         let documents = report.direction.order(old_text, new_text);
         report.add_unshown(latent::changes(documents, report.direction));
-        report.add_unshown(defaults::changes(documents, report.direction, &report.shown));
+        report.add_unshown(defaults::changes(documents, report.direction, &report.shown, &allowance.defaults));
+        if allowance.defaults.is_spent() {
+            report.give_up();
+        }
         report.changes
     });
     Diff { widens: !widenings.is_empty(), widenings, narrowings }

@@ -1,6 +1,6 @@
 //! The things that an event can gain, each as a formula and as a test of two real decisions.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     logic::{Bit, Choice},
@@ -40,6 +40,9 @@ pub enum Perk<'a> {
     DailyBudget,
     MonthlyBudget,
 }
+
+/// The agent that a perk involves, and a cap before and after.
+pub type Extent<'p> = (Option<&'p str>, [u64; 2]);
 
 /// When each perk is gained, with those that make the best examples first.
 pub fn gains<'a>(event: &Unknowns<'a>, before: &Side<'a>, after: &Side<'a>) -> Vec<(Perk<'a>, Bit)> {
@@ -97,7 +100,7 @@ pub fn gains<'a>(event: &Unknowns<'a>, before: &Side<'a>, after: &Side<'a>) -> V
     gains
 }
 
-fn pins<'a>(contexts: &Choice<Option<&'a std::collections::BTreeMap<String, String>>>) -> Map<Perk<'a>, Vec<Bit>> {
+fn pins<'a>(contexts: &Choice<Option<&'a BTreeMap<String, String>>>) -> Map<Perk<'a>, Vec<Bit>> {
     let mut pins = Map::<Perk<'a>, Vec<Bit>>::default();
     for (pinned, here) in contexts.cases() {
         pinned
@@ -153,7 +156,7 @@ impl Perk<'_> {
     }
 
     /// What a summary says of the perk beyond its name. Those who differ in it are not lumped together.
-    pub fn extent<'p>(self, before: &Ruling<'p>, after: &Ruling<'p>) -> (Option<&'p str>, [u64; 2]) {
+    pub fn extent<'p>(self, before: &Ruling<'p>, after: &Ruling<'p>) -> Extent<'p> {
         match self {
             Self::Answer | Self::UnaskedAnswer | Self::Turn => (after.serving_agent, [0; 2]),
             Self::Agent(_) => (before.serving_agent, [0; 2]),

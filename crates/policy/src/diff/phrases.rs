@@ -80,5 +80,6 @@ pub fn amount(cap: u64) -> String {
 pub fn changed_cap(old: u64, new: u64, unit: &str) -> String {
     let was = if old == u64::MAX { "where there was no limit".to_owned() } else { format!("up from {}", amount(old)) };
     let was = if new < old { was.replace("up from", "down from") } else { was };
+    let unit = if new == 1 { unit.replacen("s ", " ", 1) } else { unit.to_owned() };
     format!("{} {unit} ({was})", amount(new))
 }

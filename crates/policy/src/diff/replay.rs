@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::perk::Perk;
+use super::perk::{Extent, Perk};
 use crate::{
     Event, Policy, Ruling, Tier,
     who::{Census, Mark, Meter, decision_cost},
@@ -65,7 +65,7 @@ impl<'a> Replay<'a> {
     }
 
     /// How much of `perk` the sender of `situation` gains, if any.
-    pub fn gain(&self, perk: Perk<'_>, situation: &Event) -> Option<(Option<&'a str>, [u64; 2])> {
+    pub fn gain(&self, perk: Perk<'_>, situation: &Event) -> Option<Extent<'a>> {
         let event = perk.act(situation);
         let (before, after) = self.decide(&event);
         perk.is_gained(&event, &before, &after).then(|| perk.extent(&before, &after))

@@ -9,6 +9,8 @@ const MAX_FINDINGS: usize = 30;
 const SEARCH_STEPS: usize = 40_000_000;
 /// The most steps for finding out who else, and where else. Running out only makes for narrower sentences.
 const GROUPING_STEPS: usize = 10_000_000;
+/// The most selectors and capabilities that are compared for all `default`s together.
+const DEFAULTS_STEPS: usize = 10_000_000;
 
 /// The widenings, or the narrowings, so far.
 pub struct Report {
@@ -24,11 +26,16 @@ pub struct Report {
 pub struct Allowance {
     pub search: Meter,
     pub grouping: Meter,
+    pub defaults: Meter,
 }
 
 impl Allowance {
     pub fn new() -> Self {
-        Self { search: Meter::new(SEARCH_STEPS), grouping: Meter::new(GROUPING_STEPS) }
+        Self {
+            search: Meter::new(SEARCH_STEPS),
+            grouping: Meter::new(GROUPING_STEPS),
+            defaults: Meter::new(DEFAULTS_STEPS),
+        }
     }
 }
 
@@ -45,9 +52,9 @@ impl Report {
     /// Notes what the search of `bot` left open.
     pub fn end(&mut self, bot: &str, end: End) {
         let (does, may) = self.direction.pick(("opens", "may widen"), ("closes", "may narrow"));
-        let doubt = |summary| Change { certain: false, ..Change::certain(summary) };
-        self.is_closed |= matches!(end, End::More(_) | End::OutOfBudget);
-        self.changes.push(match end {
+
+        self.is_closed |= matches!(end, End::More(_));
+        let change = match end {
             End::Complete => return,
             End::More(example) => Change {
                 example: example.map(|event| *event),
@@ -55,12 +62,20 @@ impl Report {
                     "This edit {does} more than is listed here. Make it in smaller steps to see all."
                 ))
             },
-            End::Unsure => doubt(format!(
+            End::Unsure => Change::doubtful(format!(
                 "This edit {may} access to {bot}: that depends on a hook's condition or a mention pattern, \
                  and no message was found that shows it."
             )),
-            End::OutOfBudget => doubt(format!("This edit {may} access: it is too large to be checked in full.")),
-        });
+            End::OutOfBudget => return self.give_up(),
+        };
+        self.changes.push(change);
+    }
+
+    /// Notes that the work allowed was not enough.
+    pub fn give_up(&mut self) {
+        let may = self.direction.pick("may widen", "may narrow");
+        self.is_closed = true;
+        self.changes.push(Change::doubtful(format!("This edit {may} access: it is too large to be checked in full.")));
     }
 
     /// Adds changes that have no example. However many there are, they take a bounded number of entries.

@@ -15,6 +15,8 @@ use crate::{
 
 /// How often a solution may fail its replay before the search stops guessing.
 const MAX_WRONG_GUESSES: usize = 12;
+/// The most solutions that are made into findings, merged or not.
+const MAX_ROUNDS: usize = 100;
 
 /// How a search ended.
 pub enum End {
@@ -39,6 +41,8 @@ pub struct Search<'s, 'a> {
     within: Bit,
     /// The guesses about riddles that no event was found for.
     wrong_guesses: Vec<Bit>,
+    /// What each finding was made from. Several may have been merged since.
+    recorded: Vec<(Perk<'a>, Event)>,
     pub findings: Vec<Finding<'a>>,
 }
 
@@ -57,7 +61,18 @@ impl<'s, 'a> Search<'s, 'a> {
         let is_newly_blocked = direction.pick(Bit::FALSE, circuit.all([before.is_blocked, !after.is_blocked]));
         perks.retain(|(perk, ..)| direction == Direction::Opens || !matches!(perk, Perk::Agent(_)));
         let within = circuit.all([event.laws(), !is_new_owner, !is_newly_blocked]);
-        Self { event, before, after, replay, solver, perks, within, wrong_guesses: Vec::new(), findings: Vec::new() }
+        Self {
+            event,
+            before,
+            after,
+            replay,
+            solver,
+            perks,
+            within,
+            wrong_guesses: Vec::new(),
+            recorded: Vec::new(),
+            findings: Vec::new(),
+        }
     }
 
     /// Leaves the channels of `chats` that the lesser side does not list out of the search.
@@ -95,7 +110,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
                 match self.confirm() {
                     None => self.wrong_guesses.push(self.event.guessed(self.solver)),
-                    Some((perk, situation)) if self.findings.len() >= room => {
+                    Some((perk, situation)) if self.findings.len() >= room || self.recorded.len() >= MAX_ROUNDS => {
                         return End::More(
                             perk.shows_in_decisions().then(|| self.replay.example(perk, &situation).into()),
                         );
@@ -128,21 +143,24 @@ impl<'s, 'a> Search<'s, 'a> {
             claimed.take_while(|_| !self.replay.meter.is_spent()).find(|perk| self.replay.gains(*perk, &situation))?;
         let situation = self.replay.simplify(perk, situation);
         // A guess at a riddle can make the event one that has been found before.
-        let is_known = |found: &Finding<'_>| found.situation == situation && found.perks.contains(&perk);
-        (!self.findings.iter().any(is_known)).then_some((perk, situation))
+        let found = (perk, situation);
+        (!self.recorded.contains(&found)).then_some(found)
     }
 
     fn record(&mut self, lead: Perk<'a>, situation: Event, grouping: &'a Meter, ordinary: Bit) {
+        self.recorded.push((lead, situation.clone()));
         let (event, circuit, replay) = (self.event, self.event.circuit, self.replay);
         let (spot, own_marks) = (replay.spot_of(&situation), replay.marks(&situation));
-        let is_member = replay.stays_member(&situation);
+        let (is_member, circumstances) = (replay.stays_member(&situation), replay.name_circumstances(lead, &situation));
         let covering = self.findings.iter().filter(|found| {
             let is_among = match &found.crowd {
                 Crowd::Anyone => true,
                 Crowd::Members => is_member,
                 Crowd::Bearers(marks) => marks.iter().any(|mark| own_marks.contains(mark)),
             };
+            let is_as_general = found.circumstances.is_empty() || found.circumstances == circumstances;
             is_among
+                && is_as_general
                 && found.marks.iter().all(|it| own_marks.contains(it))
                 && found.spots.iter().any(|it| it.contains(&spot))
         });
@@ -153,7 +171,8 @@ impl<'s, 'a> Search<'s, 'a> {
             self.perks.iter().filter(|(it, ..)| *it == lead || is_new(*it)).map(|it| (it.0, it.1)).collect();
         let probes: Map<Bit, Perk<'a>> = gained.iter().rev().map(|(perk, bit)| (*bit, *perk)).collect();
         let probes: Vec<_> = probes.into_values().rev().collect();
-        let finding = replay.on(grouping).generalise(situation, gained.keys().copied().collect(), &probes);
+        let finding =
+            replay.on(grouping).generalise(situation, circumstances, gained.keys().copied().collect(), &probes);
 
         let crowd = match &finding.crowd {
             Crowd::Anyone => Bit::TRUE,
@@ -161,10 +180,11 @@ impl<'s, 'a> Search<'s, 'a> {
             Crowd::Bearers(marks) => circuit.any(marks.iter().map(|mark| event.bears(mark))),
         };
         let region = |marks: &[_], rest: [Bit; 2]| circuit.all(marks.iter().map(|mark| event.bears(mark)).chain(rest));
-        let found = circuit.any([
+        let concerned = circuit.any([
             region(&finding.marks, [crowd, event.is_at(&finding.spots)]),
             region(&own_marks, [Bit::TRUE, event.is_at(&[spot])]),
         ]);
+        let found = circuit.all([concerned, event.kept_in(&finding.situation, self.solver)]);
         for (perk, _, unfound) in &mut self.perks {
             // Who gains a tool outright is not also said to gain it with approval in some odd case.
             let is_lesser = matches!(*perk, Perk::Tool(name, verdict)
@@ -178,6 +198,9 @@ impl<'s, 'a> Search<'s, 'a> {
             let is_new_here = circuit.any([!self.before.is_served, self.after.agent.differs_from(&self.before.agent)]);
             self.within = circuit.all([self.within, !circuit.all([found, is_new_here, !ordinary])]);
         }
-        self.findings.push(finding);
+        match self.findings.iter_mut().find(|found| found.differs_in_place_only(&finding)) {
+            Some(found) => found.absorb(finding),
+            None => self.findings.push(finding),
+        }
     }
 }

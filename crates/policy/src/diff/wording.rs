@@ -31,9 +31,8 @@ impl<'a> Replay<'a> {
         ];
         let what = clauses.into_iter().flatten().collect::<Vec<_>>().join("; and ");
         let mut summary = sentence_case(&format!("{place}, {who} {what}."));
-        let circumstances = self.name_circumstances(finding);
-        if !circumstances.is_empty() {
-            summary.push_str(&format!(" This holds {}.", joined(&circumstances, "and")));
+        if !finding.circumstances.is_empty() {
+            summary.push_str(&format!(" This holds {}.", joined(&finding.circumstances, "and")));
         }
         let shown = finding.perks.iter().find(|perk| perk.shows_in_decisions());
         let example = shown.map(|perk| self.example(*perk, &finding.situation));
@@ -55,12 +54,15 @@ impl<'a> Replay<'a> {
         let others: Vec<&Mark> = bearers.iter().filter(|mark| !owners.contains(*mark)).collect();
         let has_all_owners = !owners.is_empty() && bearers.len() - others.len() == owners.len();
         let named = if has_all_owners { others } else { bearers.iter().collect() };
-        let names = named
-            .into_iter()
-            .map(|mark| self.census.name_bearer(&[std::slice::from_ref(mark), &finding.marks].concat()));
-        let names: Vec<_> =
-            has_all_owners.then(|| with_traits("owners", &finding.marks)).into_iter().chain(names).collect();
-        details.shorten("Who", names.into_iter(), |more| format!("{more} others"))
+        // Several names share one mention of what they must all have, unless that is to be a certain person.
+        let is_shared = named.len() + usize::from(has_all_owners) > 1
+            && !finding.marks.is_empty()
+            && !finding.marks.iter().any(|mark| matches!(mark, Mark::Sender(_)));
+        let own = if is_shared { &[] } else { finding.marks.as_slice() };
+        let names = named.into_iter().map(|mark| self.census.name_bearer(&[std::slice::from_ref(mark), own].concat()));
+        let names: Vec<_> = has_all_owners.then(|| with_traits("owners", own)).into_iter().chain(names).collect();
+        let names = details.shorten("Who", names.into_iter(), |more| format!("{more} others"));
+        if is_shared { format!("{names} ({})", with_traits("each", &finding.marks)) } else { names }
     }
 
     fn name_spots(&self, finding: &Finding<'a>, details: &mut Details) -> String {

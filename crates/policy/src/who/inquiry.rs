@@ -1,5 +1,7 @@
 //! Asks a policy what a sender gets, one real decision at a time.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 
 use super::{Access, Admissions, Meter, decision_cost};
@@ -42,7 +44,7 @@ impl<'p> Inquiry<'p> {
             commands.extend((self.decide(&mut event).outcome == Outcome::Command).then(|| name.to_owned()));
         }
         event.command = None;
-        let mut capabilities = std::collections::BTreeMap::new();
+        let mut capabilities = BTreeMap::new();
         for capability in self.policy.document().all_capabilities().filter(|_| ruling.serving_agent.is_some()) {
             if self.meter.is_spent() {
                 self.answer.truncated = true;

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{
-    Admissions, Census, Mark, Place, Spot,
+    Admissions, Census, Mark, Place, Room, Spot,
     inquiry::{Inquiry, is_alike},
     sentence_case,
 };
@@ -18,7 +18,7 @@ pub fn at_place(policy: &Policy, place: &Place, now: DateTime<Utc>) -> Admission
     let visit = visit(&census, place, platform);
     let mut spot = census.locate(&place.bot, &visit);
     if let Some(chat) = place.chat.filter(|_| !place.business) {
-        spot.venue.room = super::Room::Chat(EntryKey::Id(chat));
+        spot.venue.room = Room::Chat(EntryKey::Id(chat));
         spot = Spot { channel: place.thread.or(place.channel).map(EntryKey::Id).or(spot.channel), ..spot };
     }
     let place = census.name_spot(&spot);

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod admission;
+mod diff;
 mod doctor;
 mod edit;
 mod files;

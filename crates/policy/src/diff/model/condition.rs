@@ -18,6 +18,8 @@ use crate::{
 
 /// What it costs to write out one level of the ladder, in the circuit's steps.
 const STEPS_PER_LEVEL: usize = 50;
+/// What it costs to compile and try a part of a condition, for each step that running it can take.
+const STEPS_PER_COST: usize = 3;
 
 impl View<'_, '_> {
     pub(super) fn judge(&self, condition: &Condition) -> Truth {
@@ -132,6 +134,7 @@ impl View<'_, '_> {
             let fails = circuit.unknown(Bit::TRUE);
             return Truth { holds: circuit.unknown(!fails), fails };
         };
+        circuit.charge(usize::try_from(part.cost()).unwrap_or(usize::MAX).saturating_mul(STEPS_PER_COST));
         let blank = Event::new(event.bot, event.census.nobody(event.platform));
         let scope = Scope { event: &blank, now: event.now, tier: Tier::Stranger, rule: Rule::default() };
         let result = part.evaluate(&scope, &mut Vec::new());

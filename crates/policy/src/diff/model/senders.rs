@@ -36,6 +36,7 @@ impl<'a> Senders<'a> {
             circuit.any(people.map(|(id, _)| event.bears(&Mark::Sender(*id))))
         });
         let roles_failed = circuit.all([event.roles_unknown, event.in_chat, !event.chat_is(Id::DiscordGroupDms)]);
+        circuit.charge(document.grants.len() + document.overrides.len());
         let (mut grants, mut of_roles) = (Vec::new(), Vec::new());
         for grant in document.grants.iter().filter(|grant| grant.bot.as_ref().is_none_or(|bot| bot == event.bot)) {
             let unexpired = grant.expires.map_or(Bit::TRUE, |expires| !event.time.reaches(expires));

@@ -51,6 +51,26 @@ impl Unknowns<'_> {
         self.answer_riddles(event, solver, meter)
     }
 
+    /// The circumstances of the solver's last solution that `situation`, which is that solution simplified, still has.
+    pub fn kept_in(&self, situation: &Event, solver: &Solver<'_>) -> Bit {
+        let has_value = |variable: &String| match variable.as_str() {
+            "text" => !situation.text.is_empty(),
+            "chat.name" => situation.chat.as_ref().is_some_and(|chat| !chat.name.is_empty()),
+            "channel.name" => situation.channel.as_ref().is_some_and(|channel| !channel.name.is_empty()),
+            "sender.name" => !situation.sender.name.is_empty(),
+            _ => false,
+        };
+        let known = self.riddles.known.borrow();
+        let riddles = known.values().filter(|riddle| riddle.reads.iter().any(has_value)).map(|riddle| riddle.holds);
+        let patterns = self.patterns.values().into_iter().filter(|_| !situation.text.is_empty());
+        let targets = situation.call.iter().flat_map(|call| &call.targets);
+        let aims = targets.flat_map(|target| [Some(target.id), target.chat, target.channel]).flatten();
+        let aims = aims.filter(|id| self.census.names(*id)).map(|id| self.call.reaches(id));
+        let kept = riddles.chain(patterns.map(|pattern| self.patterns.is(pattern))).chain(aims);
+        let since = self.time.reaches(situation.at.unwrap_or(self.now));
+        self.circuit.all(kept.chain([since]).filter(|bit| solver.holds(*bit)))
+    }
+
     /// Whether riddles and patterns are as in the solver's last solution.
     pub fn guessed(&self, solver: &Solver<'_>) -> Bit {
         let riddles: Vec<_> = self.riddles.known.borrow().values().flat_map(|it| [it.holds, it.fails]).collect();
@@ -79,7 +99,12 @@ impl Unknowns<'_> {
             };
             let (wanted, others): (Vec<&Riddle>, Vec<&Riddle>) = riddles.iter().partition(|it| solver.holds(it.holds));
             let mut fewest = misses(&event);
-            for guess in guesses(&event, variable, &wanted, &others) {
+            if fewest == 0 || meter.is_spent() {
+                continue;
+            }
+            let guesses = guesses(&event, variable, &wanted, &others);
+            meter.charge(guesses.len() * (1 + event.facts.len()));
+            for guess in guesses {
                 if fewest == 0 || meter.is_spent() {
                     break;
                 }
