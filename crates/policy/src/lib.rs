@@ -29,4 +29,5 @@ pub use id::{Id, IdError, Platform};
 pub use keyword::Keyword;
 pub use policy::{Policy, SCHEMA, STARTER};
 pub use problem::{Problem, TestFailure, Warning};
+pub use read::PatternTrial;
 pub use rule::{BudgetScope, Rule};

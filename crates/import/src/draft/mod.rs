@@ -22,7 +22,7 @@ use crate::{ImportError, input::Field};
 /// The key that covers every chat or channel without an entry of its own.
 pub const ANY: &str = "*";
 /// What one question to the engine counts for against an import's limit.
-const PROBE_WORK: usize = 1000;
+pub const PROBE_WORK: usize = 1000;
 
 #[derive(Default)]
 pub struct Draft {

@@ -15,7 +15,10 @@ use crate::ImportError;
 
 pub fn json5(text: &str) -> Result<Value, ImportError> {
     json5::from_str(text).map(|Bounded(value)| value).map_err(|error| {
+        let start = text.trim_start_matches('\u{feff}').trim_start();
         let hint = match error.code() {
+            _ if start.is_empty() => return ImportError::Unreadable("it is empty".to_owned()),
+            _ if start.starts_with("```") => "; remove the Markdown code fence",
             Some(ErrorCode::ExpectedValue) => "; text goes between \" or ' quotes, not backticks or curly quotes",
             Some(ErrorCode::ExpectedIdentifier) => "; a key that is an id or `*` needs quotes",
             _ => "",

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use postern_policy::PatternTrial;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -18,14 +19,20 @@ pub struct Roster<'a> {
     pub entries: HashMap<String, Field<'a>>,
     /// Each agent's mention patterns, once they have been needed.
     pub patterns: HashMap<String, Vec<String>>,
+    pub trial: PatternTrial,
     pub fallback: Option<String>,
 }
 
 impl<'a> Roster<'a> {
     pub fn read(file: &Field<'a>, draft: &mut Draft) -> Self {
         let agents = file.get("agents");
-        let mut roster =
-            Self { agents: agents.clone(), entries: HashMap::new(), patterns: HashMap::new(), fallback: None };
+        let mut roster = Self {
+            agents: agents.clone(),
+            entries: HashMap::new(),
+            patterns: HashMap::new(),
+            trial: PatternTrial::default(),
+            fallback: None,
+        };
         let mut names = Vec::new();
         for (id, entry) in listed(&agents) {
             let name = roster.define(&id, &entry, draft);

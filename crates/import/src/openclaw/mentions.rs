@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use postern_policy::document::Engage;
-use serde_json::json;
+use postern_policy::{PatternTrial, document::Engage};
 
 use super::{accounts::Account, agents::Roster, bindings::DM};
 use crate::{
-    draft::{Bot, accepts},
+    draft::{Bot, PROBE_WORK},
     input::{Field, is_literal},
 };
 
@@ -20,7 +19,8 @@ pub fn apply<'a>(account: &Account<'a>, roster: &mut Roster<'a>, bot: &mut Bot) 
     let mut patterns_of = |agent: Option<&String>| {
         let agent = agent.cloned().unwrap_or_default();
         let entry = roster.entries.get(&agent);
-        let patterns = roster.patterns.entry(agent).or_insert_with(|| patterns(&account.file, entry));
+        let patterns =
+            roster.patterns.entry(agent).or_insert_with(|| patterns(&account.file, entry, &mut roster.trial));
         let work = patterns.iter().map(|pattern| 1 + pattern.len() / 16).sum();
         account.file.spend(work).then(|| patterns.clone())
     };
@@ -49,7 +49,7 @@ pub fn apply<'a>(account: &Account<'a>, roster: &mut Roster<'a>, bot: &mut Bot) 
     bot.default.mention_patterns = usual;
 }
 
-fn patterns<'a>(file: &Field<'a>, agent: Option<&Field<'a>>) -> Vec<String> {
+fn patterns<'a>(file: &Field<'a>, agent: Option<&Field<'a>>, trial: &mut PatternTrial) -> Vec<String> {
     let scopes = agent.cloned().into_iter().chain(["messages", "routing"].into_iter().map(|key| file.get(key)));
     let listed = scopes.map(|scope| scope.get("groupChat").get("mentionPatterns")).find(Field::is_set);
     let candidates = match (listed, agent) {
@@ -62,7 +62,7 @@ fn patterns<'a>(file: &Field<'a>, agent: Option<&Field<'a>>) -> Vec<String> {
         let pattern =
             pattern.filter(|pattern| !pattern.is_empty() && (pattern.starts_with('<') || is_literal(pattern)));
         let all = [patterns.as_slice(), pattern.as_slice()].concat();
-        if pattern.is_some() && accepts(&field, "mention_patterns", json!(all)) {
+        if pattern.is_some() && field.spend(PROBE_WORK) && trial.accepts(&all) {
             patterns = all;
         } else {
             field.reject("is a pattern that Postern cannot run: look-around and back-references are not supported, and size is limited");

@@ -18,6 +18,14 @@ fn a_backtick_string_is_refused_with_its_line() {
 }
 
 #[test]
+fn an_empty_or_fenced_file_is_named_as_such() {
+    for (text, cause) in [("\u{feff}\r\n", "it is empty"), ("```json\n{ channels: {} }\n```", "code fence")] {
+        let error = import(Source::OpenClaw, text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn files_past_the_limits_or_of_another_kind_are_refused() {
     for source in SOURCES {
         assert_eq!(import(source, &" ".repeat((4 << 20) + 1)), Err(ImportError::TooLarge));

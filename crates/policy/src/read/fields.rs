@@ -47,6 +47,9 @@ impl Reader {
     ) -> Option<Fields<'n>> {
         let example = || format!("write it as `{{ {}: … }}`", keys.first().unwrap_or(&"key"));
         for (key, _) in self.entries(node, what, example)? {
+            if self.has_given_up() {
+                return None;
+            }
             let name = key.text().unwrap_or_default();
             match belongs(name) {
                 Some(help) => self.report(key, format!("`{name}` may not stand in {what}"), help),
@@ -81,6 +84,9 @@ impl Reader {
         let entries = node.and_then(|node| self.entries(node, what, help)).unwrap_or_default();
         let mut map = Map::<K, Located<V>>::with_capacity_and_hasher(entries.len(), Default::default());
         for (key_node, value) in entries {
+            if self.has_given_up() {
+                break;
+            }
             let (Some(key), Some(value)) = (read_key(self, key_node), read_value(self, value)) else { continue };
             match map.entry(key) {
                 Entry::Vacant(free) => drop(free.insert(located(key_node, value))),
@@ -102,7 +108,9 @@ impl Reader {
     ) -> Vec<T> {
         let Some(node) = node.filter(|node| !node.is_null()) else { return Vec::new() };
         match &node.value {
-            Value::List { items, .. } => items.iter().filter_map(|item| read(self, item)).collect(),
+            Value::List { items, .. } => {
+                items.iter().map_while(|item| (!self.has_given_up()).then(|| read(self, item))).flatten().collect()
+            }
             Value::Scalar { .. } => read(self, node).into_iter().collect(),
             Value::Map { entries, .. } => {
                 if !entries.is_empty() {

@@ -7,6 +7,7 @@ mod agent;
 mod bot;
 mod event;
 mod fields;
+mod folding;
 mod grant;
 mod hook;
 mod id;
@@ -21,6 +22,7 @@ mod test;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::regex::PatternTrial;
 pub(crate) use self::{regex::Regexes, suggest::closest};
 use crate::{
     Document, Event, Problem,
@@ -71,8 +73,13 @@ impl Reader {
         value.filter(|_| problems.is_empty()).ok_or(problems)
     }
 
+    /// Whether reading on would add nothing to the list.
+    fn has_given_up(&self) -> bool {
+        self.problems.len() >= MAX_PROBLEMS
+    }
+
     fn report(&mut self, node: &Node, message: impl Into<String>, help: impl Into<String>) {
-        if self.problems.len() < MAX_PROBLEMS {
+        if !self.has_given_up() {
             self.problems.push(node.problem(message, help));
         }
     }

@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use regex_automata::{meta::Regex, nfa::thompson::WhichCaptures, util::syntax};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
-use super::Reader;
-use crate::{document::Patterns, problem::quoted, yaml::Node};
+use super::{Reader, folding::characters_visited};
+use crate::{
+    document::Patterns,
+    problem::quoted,
+    yaml::{self, Node},
+};
 
 const MAX_PATTERNS_IN_LIST: usize = 32;
 const MAX_PATTERN_CHARS: usize = 512;
@@ -16,12 +21,15 @@ const MAX_AUTOMATON_BYTES: usize = 256 << 10;
 const MAX_TOTAL_BYTES: usize = 16 << 20;
 /// What a small automaton is charged, since building one takes time too.
 const MIN_CHARGE: usize = 16 << 10;
+/// Enough for 60 classes as wide as `\p{L}`.
+const MAX_CHARACTERS_VISITED: u64 = 1 << 26;
 
 /// Builds a policy's regular expressions, each distinct one once.
 #[derive(Default)]
 pub(crate) struct Regexes {
     built: FxHashMap<(Vec<String>, bool), Arc<Regex>>,
     bytes: usize,
+    characters_visited: u64,
 }
 
 impl Regexes {
@@ -37,6 +45,14 @@ impl Regexes {
         if self.bytes >= MAX_TOTAL_BYTES {
             return Err((None, format!("the policy's patterns take more than {} MiB in all", MAX_TOTAL_BYTES >> 20)));
         }
+        let visited: u64 = patterns.iter().map(|pattern| characters_visited(pattern, MAX_NESTING)).sum();
+        if self.characters_visited + visited > MAX_CHARACTERS_VISITED {
+            return Err((
+                None,
+                "the policy's patterns hold too many wide classes, like `\\p{L}` or `[\\S]`".to_owned(),
+            ));
+        }
+        self.characters_visited += visited;
         let config = Regex::config()
             .which_captures(WhichCaptures::Implicit)
             .nfa_size_limit(Some(MAX_AUTOMATON_BYTES))
@@ -53,6 +69,18 @@ impl Regexes {
         })?);
         self.built.insert(key, Arc::clone(&regex));
         Ok(regex)
+    }
+}
+
+/// Tries lists of `mention_patterns`. All trials together keep to the limits of one policy.
+#[derive(Default)]
+pub struct PatternTrial(Reader);
+
+impl PatternTrial {
+    /// Whether a policy may hold this list.
+    pub fn accepts(&mut self, patterns: &[String]) -> bool {
+        let read = yaml::parse(&json!(patterns).to_string()).ok().and_then(|list| self.0.patterns(&list));
+        std::mem::take(&mut self.0.problems).is_empty() && read.is_some()
     }
 }
 

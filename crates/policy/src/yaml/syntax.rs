@@ -10,6 +10,8 @@ pub(super) fn explain(error: &ScanError, source: &Source<'_>) -> Problem {
     let indentation = line.strip_suffix(line.trim_start()).unwrap_or_default();
     let help = if let Some(help) = odd_character(line) {
         help
+    } else if source.line(error.marker().line().saturating_sub(1)).contains(":\u{a0}") {
+        "the line above has a non-breaking space (U+00A0) after its colon; type a plain space".to_owned()
     } else if indentation.contains('\t') {
         "indent with spaces, not tabs".to_owned()
     } else if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {

@@ -84,6 +84,7 @@ fn damage_is_named_with_its_line() {
         let problem = only_problem(&format!("version: 1\n{rest}\n"));
         assert!(problem.line == 3 && problem.to_string().contains(cause), "{rest:?}: {problem}");
     }
+    refused("version:\u{a0}1\ndm: {}\n", "the line above has a non-breaking space");
 }
 
 #[test]
@@ -114,4 +115,13 @@ fn an_alias_bomb_is_refused() {
 fn the_list_of_errors_is_bounded() {
     let text = format!("version: 1\nprotected: [{}]", "x, ".repeat(20_000));
     assert_eq!(Policy::compile(&text).unwrap_err().len(), 1000);
+}
+
+#[test]
+fn patterns_that_are_slow_to_compile_are_refused_beforehand() {
+    let with = |patterns| format!("version: 1\ndefault: {{ mention_patterns: {patterns} }}");
+    assert!(Policy::compile(&with(json!([r"\p{L}+bot", r"@[\w-]+", "[^a-z]nova"]))).is_ok());
+    for class in [r"\p{Any}", r"[\S]", r"[[^a]b]", "[\u{1}-\u{10fffd}]", "[a[:^alpha:]]"] {
+        refused(&with(json!(vec![class.repeat(20); 4])), "too many wide classes");
+    }
 }
