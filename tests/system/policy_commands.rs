@@ -209,7 +209,12 @@ async fn a_refused_push_or_pull_changes_nothing() {
     assert_eq!(shell.run("pull").await.output, POLICY);
 
     let refused = shell.run("pull policy.yaml --token not-a-real-token").await;
-    assert!(!refused.says(1, "token").errors.contains("not-a-real-token"), "{refused:#?}");
+    assert!(!refused.says(1, "does not accept this token").errors.contains("not-a-real-token"), "{refused:#?}");
+    shell.run("pull policy.yaml --token=").await.says(2, "the token is empty");
+    shell
+        .run(&format!("pull policy.yaml --server {}/t/git", server.origin))
+        .await
+        .says(1, "check the server's address");
     shell.run("pull policy.yaml --server postern.example.com").await.says(2, "is not a server's address");
     assert_eq!(shell.read("policy.yaml"), POLICY);
 }

@@ -40,8 +40,12 @@ pub struct Push {
 
 impl Server {
     async fn tenant(&self) -> Outcome<TenantClient> {
-        let client = Client::with_token(self.origin.trim(), self.token.trim()).map_err(failure)?;
-        match client.me().await.map_err(failure)?.tenants.as_slice() {
+        let token = self.token.trim();
+        if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Report::error(Exit::Usage, "the token is empty, or holds a space or a stray character"));
+        }
+        let client = Client::with_token(self.origin.trim(), token).map_err(failure)?;
+        match client.me().await.map_err(first_failure)?.tenants.as_slice() {
             [tenant] => Ok(client.tenant(&tenant.id)),
             _ => Err(Report::error(Exit::Failed, "the token belongs to no tenant; make a new one in the dashboard")),
         }
@@ -107,13 +111,25 @@ impl Push {
         if !problem.widenings.is_empty() {
             report.list_changes(&problem.widenings, &problem.narrowings);
         }
+        let is_itemised = !problem.problems.is_empty() || !problem.failing_tests.is_empty();
         report.remark(match problem.code.as_str() {
             "policy_widens" => "error: nothing was published, as it opens access; if that is meant, add --widen".into(),
+            _ if is_itemised => "error: nothing was published".into(),
             _ => format!("error: nothing was published: {}", problem.detail),
         });
         report.fail_if(true);
         Box::new(report)
     }
+}
+
+/// The first call is where a wrong address or token shows.
+fn first_failure(error: ClientError) -> Box<Report> {
+    let message = match error.problem().map(|problem| problem.status) {
+        Some(401) => "the server does not accept this token; make a new one in the dashboard".to_owned(),
+        Some(404) | None => format!("{error}; check the server's address, which is not that of a dashboard page"),
+        Some(_) => return failure(error),
+    };
+    Report::error(Exit::Failed, message)
 }
 
 fn failure(error: ClientError) -> Box<Report> {
