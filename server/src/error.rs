@@ -72,7 +72,11 @@ impl ApiError {
         if cause.is_data() {
             return Self::invalid("invalid_body", cause);
         }
-        Self::new(StatusCode::BAD_REQUEST, "bad_json", format!("the body is not JSON: {cause}"))
+        let detail = match (cause.line(), cause.column()) {
+            (1, 0 | 1) => "the body must be a JSON object, at least `{}`, with no byte order mark before it".to_owned(),
+            _ => format!("the body is not JSON: {cause}"),
+        };
+        Self::new(StatusCode::BAD_REQUEST, "bad_json", detail)
     }
 
     pub(crate) fn too_large() -> Self {

@@ -5,7 +5,7 @@ use postern_api::ApiProblem;
 use utoipa::{
     OpenApi, PartialSchema,
     openapi::{
-        self, Content, Ref, Required, ResponseBuilder,
+        self, Content, Ref, RefOr, Required, ResponseBuilder,
         path::{ParameterBuilder, ParameterIn},
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
@@ -43,6 +43,14 @@ pub fn complete(mut document: openapi::OpenApi) -> openapi::OpenApi {
         });
         item.parameters = Some(parameters.collect());
         for operation in [&mut item.get, &mut item.put, &mut item.post, &mut item.delete].into_iter().flatten() {
+            for response in operation.responses.responses.values_mut() {
+                // OpenAPI 3.1 requires one.
+                if let RefOr::T(response) = response
+                    && response.description.is_empty()
+                {
+                    "Success.".clone_into(&mut response.description);
+                }
+            }
             operation.responses.responses.insert("default".to_owned(), problem.clone().into());
         }
     }

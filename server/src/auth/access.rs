@@ -48,6 +48,7 @@ impl Member {
         // Someone else's tenant looks just like one that does not exist.
         let membership = caller.memberships.iter().find(|membership| membership.tenant_id == tenant);
         let membership = membership.ok_or_else(|| ApiError::not_found("tenant"))?;
+        tracing::Span::current().record("tenant", tenant);
         if membership.role < least {
             return Err(ApiError::forbidden(refusal));
         }

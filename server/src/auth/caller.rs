@@ -67,6 +67,11 @@ impl FromRequest for Caller {
 }
 
 /// Leaves the [`Caller`], if there is one, for the extractors to judge.
+#[tracing::instrument(
+    name = "request",
+    skip_all,
+    fields(method = %request.method(), route = request.match_pattern(), tenant = tracing::field::Empty)
+)]
 pub async fn identify(
     state: Data<State>,
     request: ServiceRequest,

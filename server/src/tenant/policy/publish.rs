@@ -12,6 +12,7 @@ use actix_web::{
 use postern_api::{Consent, Edits, Published, Review};
 use postern_gate::{Draft, GateError, Publication};
 use postern_store::accounts::Role;
+use utoipa::IntoParams;
 
 use super::{hunks, summary};
 use crate::{
@@ -20,6 +21,25 @@ use crate::{
     input::{Key, Params},
     state::State,
 };
+
+/// The header by which a publication names what it was written against.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+struct Base {
+    /// The `ETag` of the revision that must still be in force.
+    #[param(rename = "If-Match", value_type = Option<String>)]
+    revision: Option<i64>,
+}
+
+impl Base {
+    /// A tag that is not ours matches no revision.
+    fn of(request: &HttpRequest) -> Self {
+        let tag = request.headers().get(IF_MATCH).map(|tag| tag.to_str().unwrap_or_default());
+        // A proxy that compresses a response marks its tag as weak.
+        let number = |tag: &str| tag.trim_start_matches("W/").trim_matches('"').parse().unwrap_or(-1);
+        Self { revision: tag.filter(|tag| *tag != "*").map(number) }
+    }
+}
 
 /// Get the policy in force, byte for byte, with an `ETag`.
 #[utoipa::path(tag = "policy", responses((status = 200, body = String, content_type = "application/yaml")))]
@@ -33,7 +53,7 @@ pub async fn get_policy(viewer: Viewer, state: Data<State>) -> Result<HttpRespon
 /// Publish a whole policy: 412 if `If-Match` is stale, 422 if it is invalid, 409 if it widens without `widen`.
 #[utoipa::path(
     tag = "policy",
-    params(Consent),
+    params(Consent, Base),
     request_body(content = String, content_type = "application/yaml"),
     responses((status = 200, body = Published))
 )]
@@ -46,7 +66,7 @@ pub async fn put_policy(editor: Editor, state: Data<State>, request: HttpRequest
 }
 
 /// Publish the policy in force with edits applied, under the same conditions as a whole one.
-#[utoipa::path(tag = "policy", params(Consent), responses((status = 200, body = Published)))]
+#[utoipa::path(tag = "policy", params(Consent, Base), responses((status = 200, body = Published)))]
 #[post("/edits")]
 pub async fn edit_policy(
     editor: Editor,
@@ -60,7 +80,7 @@ pub async fn edit_policy(
 }
 
 /// Publish an earlier revision's text as a new revision, under the same conditions as a whole policy.
-#[utoipa::path(tag = "policy", params(Consent), responses((status = 200, body = Published)))]
+#[utoipa::path(tag = "policy", params(Consent, Base), responses((status = 200, body = Published)))]
 #[post("/revisions/{id}/roll-back")]
 pub async fn roll_back_policy(
     editor: Editor,
@@ -103,7 +123,8 @@ async fn publish(
     summary: String,
 ) -> Result<HttpResponse> {
     let Params(Consent { widen: asked }) = Params::of(request)?;
-    let publication = Publication { draft, base: base(request), widen: asked && editor.role == Role::Admin, summary };
+    let publication =
+        Publication { draft, base: Base::of(request).revision, widen: asked && editor.role == Role::Admin, summary };
     let _lane = state.lanes.enter(&editor.tenant).await;
     match state.gate.publish(&editor.tenant, publication, &editor.actor()).await {
         Ok(postern_gate::Published { revision, diff, warnings }) => {
@@ -119,11 +140,4 @@ async fn publish(
 
 fn tag(revision: i64) -> ETag {
     ETag(EntityTag::new_strong(revision.to_string()))
-}
-
-/// The revision that `If-Match` names. A tag that is not ours matches none.
-fn base(request: &HttpRequest) -> Option<i64> {
-    let tag = request.headers().get(IF_MATCH)?.to_str().unwrap_or_default();
-    // A proxy that compresses a response marks its tag as weak.
-    (tag != "*").then(|| tag.trim_start_matches("W/").trim_matches('"').parse().unwrap_or(-1))
 }
