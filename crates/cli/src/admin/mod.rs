@@ -44,7 +44,7 @@ enum Action {
     Staff,
     /// List the workers
     Workers,
-    /// List the slots, with their holders, status, revision lag and queues
+    /// List the slots, with their holders, status, revision lag and queues; --json has more
     Slots,
     /// List the shared budgets that were used lately, the tightest first
     Budgets,
@@ -67,7 +67,7 @@ enum Action {
     MoveSlot { slot: SlotId, worker: Option<String> },
     /// Make a slot connect again
     RestartSlot { slot: SlotId },
-    /// Raise a Discord bot's number of shards
+    /// Raise a Discord bot's number of shards; its id is a slot's, up to the hyphen
     RaiseShards { bot_id: String, shards: u32 },
     /// Stop a tenant's bots and make it read-only
     SuspendTenant { tenant: String },
@@ -124,7 +124,10 @@ impl Action {
                 Output::table(staff.map(|member| json!({ "id": member.identity, "name": member.name })).collect())
             }
             Self::Workers => Output::table(admin::workers(store).await?),
-            Self::Slots => Output::table(admin::slots(store).await?),
+            Self::Slots => {
+                let left_out = ["tenant", "bot_id", "platform", "shard", "shards", "pinned_to", "revision"];
+                Output::table_without(admin::slots(store).await?, &left_out)
+            }
             Self::Budgets => Output::table(admin::budgets(gate).await?),
             Self::Tenants => Output::table(admin::tenants(store).await?),
             Self::Audit { limit, cursor } => Output::table(admin::audit(store, &Paging { cursor, limit }).await?.items),

@@ -17,11 +17,16 @@ impl Output {
 
     /// A column for each field of the rows.
     pub fn table(rows: Vec<impl Serialize>) -> Self {
+        Self::table_without(rows, &[])
+    }
+
+    /// A table that leaves some fields to the JSON, so as to fit a terminal.
+    pub fn table_without(rows: Vec<impl Serialize>, left_out: &[&str]) -> Self {
         let json = json!(rows);
         let rows: Vec<_> = json.as_array().into_iter().flatten().filter_map(Value::as_object).collect();
         let Some(first) = rows.first() else { return Self::new(json, "None.") };
         let mut lines = vec![String::new(); rows.len() + 1];
-        for field in first.keys() {
+        for field in first.keys().filter(|field| !left_out.contains(&field.as_str())) {
             let values = rows.iter().map(|row| cell(row.get(field)));
             let column: Vec<_> = [field.to_uppercase()].into_iter().chain(values).collect();
             let width = column.iter().map(|cell| cell.chars().count()).max().unwrap_or_default();
