@@ -22,8 +22,8 @@ pub(crate) enum Failure {
     Refused { status: StatusCode, said: String, retry_after: Option<Duration> },
     #[error("the endpoint's reply is not {0}; check the base URL and the kind")]
     Unexpected(&'static str),
-    #[error("the answer was empty{0}")]
-    Empty(String),
+    #[error("the answer was empty{said}")]
+    Empty { said: String, tokens: u64 },
     #[error("no answer came within {} seconds", .0.as_secs())]
     TimedOut(Duration),
 }
@@ -44,6 +44,11 @@ impl Failure {
             seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(Duration::MAX)
         });
         Self::Refused { status: reply.status, said: quote(said.as_deref(), key), retry_after }
+    }
+
+    /// What the call cost.
+    pub(crate) fn tokens(&self) -> u64 {
+        if let Self::Empty { tokens, .. } = self { *tokens } else { 0 }
     }
 
     /// How long to wait before another try, if one could help.

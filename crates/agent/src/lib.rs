@@ -39,21 +39,27 @@ impl Models {
         Self { egress }
     }
 
-    /// Asks each candidate in turn until one answers. Each gets three tries, and at most half of [`LONGEST_ANSWER`].
+    /// Asks each candidate in turn until one answers. Each gets three tries, and an equal share of [`LONGEST_ANSWER`].
     pub async fn answer(&self, candidates: &[Model], system: &str, lines: &[Line]) -> Result<Answer, ModelError> {
         let lines = text::alternating(lines);
-        let share = LONGEST_ANSWER / candidates.len().max(2) as u32;
-        let mut failures = Vec::new();
+        let share = LONGEST_ANSWER / candidates.len().max(1) as u32;
+        let (mut failures, mut wasted) = (Vec::new(), 0);
         for model in candidates {
             let tries = (|| self.ask(model, system, &lines))
                 .retry(RETRIES)
                 .adjust(|failure, backoff| failure.retry_in(backoff?));
             match tokio::time::timeout(share, tries).await.unwrap_or(Err(Failure::TimedOut(share))) {
-                Ok((text, tokens)) => return Ok(Answer { text, tokens, model: model.name.clone(), failures }),
-                Err(failure) => failures.push(format!("`{}`: {failure}", model.name)),
+                Ok((text, tokens)) => {
+                    return Ok(Answer { text, tokens: tokens + wasted, model: model.name.clone(), failures });
+                }
+                Err(failure) => {
+                    wasted += failure.tokens();
+                    failures.push(format!("`{}`: {failure}", model.name));
+                }
             }
         }
-        Err(ModelError(if failures.is_empty() { "no model is set".to_owned() } else { failures.join("; ") }))
+        let cause = if failures.is_empty() { "no model is set".to_owned() } else { failures.join("; ") };
+        Err(ModelError { cause, tokens: wasted })
     }
 
     /// The names of an endpoint's models, sorted. It tries once, since someone is watching.
@@ -63,7 +69,9 @@ impl Models {
                 reply.get("data").unwrap_or(&reply).as_array().ok_or(Failure::Unexpected("a list of models"))?;
             Ok(models.iter().filter_map(|model| model.get("id").and_then(Value::as_str)).map(str::to_owned).collect())
         });
-        names.map(|names: BTreeSet<_>| Vec::from_iter(names)).map_err(|failure| ModelError(failure.to_string()))
+        names
+            .map(|names: BTreeSet<_>| Vec::from_iter(names))
+            .map_err(|failure| ModelError { cause: failure.to_string(), tokens: 0 })
     }
 
     async fn ask(&self, model: &Model, system: &str, lines: &[Line]) -> Result<(String, u64), Failure> {
@@ -73,10 +81,13 @@ impl Models {
         let reply = endpoint.call(&self.egress, protocol.chat_path(), Some(&request), LONGEST_ANSWER).await?;
         let completion = protocol.completion(&reply).ok_or(Failure::Unexpected("a model's answer"))?;
         let text = text::spoken(&completion.text);
-        match completion.tokens {
-            _ if text.is_empty() => Err(Failure::Empty(quote(completion.stop_reason, endpoint.key()))),
-            0 => Ok((text, text::estimate_tokens(system, lines, &completion.text))),
-            tokens => Ok((text, tokens)),
+        let tokens = match completion.tokens {
+            0 => text::estimate_tokens(system, lines, &completion.text),
+            counted => counted,
+        };
+        if text.is_empty() {
+            return Err(Failure::Empty { said: quote(completion.stop_reason, endpoint.key()), tokens });
         }
+        Ok((text, tokens))
     }
 }

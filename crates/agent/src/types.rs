@@ -46,7 +46,7 @@ pub struct Line {
 pub struct Answer {
     /// Never blank.
     pub text: String,
-    /// Read and written together; an estimate if the endpoint gave no count.
+    /// Read and written, by every model that was asked; an estimate where an endpoint gave no count.
     pub tokens: u64,
     /// The name of the model that answered.
     pub model: String,
@@ -54,7 +54,12 @@ pub struct Answer {
     pub failures: Vec<String>,
 }
 
-/// Why there is no answer: one line for the tenant, which never holds the key.
+/// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ModelError(pub String);
+#[error("{cause}")]
+pub struct ModelError {
+    /// One line for the tenant, which never holds the key.
+    pub cause: String,
+    /// What was spent all the same, on answers that were empty.
+    pub tokens: u64,
+}

@@ -100,7 +100,7 @@ pub async fn test_provider(
             answer.map(|answer| ProviderTestResult { reply: Some(answer.text), ..passed })
         }
     };
-    Ok(Json(result.unwrap_or_else(|error| ProviderTestResult { error: Some(error.0), ..Default::default() })))
+    Ok(Json(result.unwrap_or_else(|error| ProviderTestResult { error: Some(error.cause), ..Default::default() })))
 }
 
 fn checked(state: &State, settings: &ProviderSettings) -> Result<Endpoint> {

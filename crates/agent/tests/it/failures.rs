@@ -32,6 +32,16 @@ async fn names_the_cause_retries_only_what_may_pass_and_falls_back() {
 }
 
 #[tokio::test]
+async fn counts_the_tokens_of_empty_answers() {
+    let costly =
+        |text| Canned::new(200, json!({"choices": [{"message": {"content": text}}], "usage": {"total_tokens": 500}}));
+    let (empty, full) = (Http::start([costly("")]), Http::start([costly("Hello")]));
+    let [empty, full] = [&empty, &full].map(|server| model(Kind::OpenAi, server.url(), "m"));
+    assert_eq!(ask(&[empty.clone(), empty.clone()]).await.unwrap_err().tokens, 1000);
+    assert_eq!(ask(&[empty, full]).await.unwrap().tokens, 1000);
+}
+
+#[tokio::test]
 async fn waits_as_long_as_it_is_told() {
     let server = Http::start([Canned::new(429, "").header("Retry-After", "1"), says("Hello")]);
     let started = Instant::now();
@@ -54,7 +64,10 @@ async fn gives_up_on_silent_models_in_time() {
         }
     };
     let (answer, ()) = tokio::join!(ask(&candidates), skip_the_waits);
-    assert_eq!(answer.unwrap_err().0, "`a`: no answer came within 90 seconds; `b`: no answer came within 90 seconds");
+    assert_eq!(
+        answer.unwrap_err().cause,
+        "`a`: no answer came within 90 seconds; `b`: no answer came within 90 seconds"
+    );
 }
 
 #[tokio::test]
@@ -62,7 +75,7 @@ async fn a_tenants_endpoint_is_guarded() {
     let server = Http::start([says("Hello")]);
     let mut model = model(Kind::OpenAi, server.url(), "m");
     model.endpoint.trusted = false;
-    assert!(models().list(&model.endpoint).await.unwrap_err().0.contains("not a public address"));
-    assert!(ask(&[model]).await.unwrap_err().0.contains("not a public address"));
+    assert!(models().list(&model.endpoint).await.unwrap_err().cause.contains("not a public address"));
+    assert!(ask(&[model]).await.unwrap_err().cause.contains("not a public address"));
     assert!(server.requests().is_empty());
 }

@@ -17,6 +17,6 @@ async fn the_sandbox_lists_fails_and_answers_in_both_protocols() {
         assert_eq!((answer.text.as_str(), answer.model.as_str()), ("Hello", "scripted-fallback"));
         assert!(answer.failures[0].starts_with("`scripted`: the endpoint answered 503"), "{:?}", answer.failures);
         let wrong_key = Endpoint { api_key: Some(KEY.into()), ..endpoint };
-        assert!(models().list(&wrong_key).await.unwrap_err().0.ends_with("(check the API key)"));
+        assert!(models().list(&wrong_key).await.unwrap_err().cause.ends_with("(check the API key)"));
     }
 }
