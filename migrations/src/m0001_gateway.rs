@@ -97,7 +97,7 @@ fn of_a_bot() -> Vec<TableCreateStatement> {
         table("chats", &["bot_id", "chat"], vec![
             text("bot_id"), text("chat"), text("tenant_id"), text("name"), text("kind"), boolean("present"),
             text_null("added_by"), boolean_null("bot_is_admin"), big_integer_null("size"),
-            text_null("channels"), big_integer("first_seen_at"),
+            text_null("channels"), big_integer("first_seen_at"), text_null("moved_to"),
         ]),
         table("owner_codes", &["bot_id"], vec![
             text("bot_id"), text("tenant_id"), text("code_hash"), text("made_by"), big_integer("expires_at"),

@@ -157,3 +157,25 @@ async fn a_member_is_held_to_the_hourly_limit_and_to_the_budget_even_across_a_re
     assert!(tenant.ask("ben", "discord-dm-ben", "more").await.contains("used up its budget"));
     assert!(tenant.ask("ada", "discord-dm-ada", "owners go on").await.contains("owners go on"));
 }
+
+#[tokio::test]
+async fn a_message_that_the_model_refuses_spoils_nobody_elses_turn() {
+    let site = Site::local().await;
+    let postern = site.start("serve").await;
+    let tenant = site.tenant("filtered", &postern).await.ready().await;
+    tenant.world.script(Script { when: Some("poison".into()), status: Some(400), ..Script::default() });
+    assert!(tenant.ask("ben", "general", "@demo_bot poison").await.contains("Sorry"));
+    assert!(tenant.ask("ada", "general", "@demo_bot hello").await.contains("the start of our conversation"));
+}
+
+#[tokio::test]
+async fn an_engage_hook_steers_the_model() {
+    let site = Site::local().await;
+    let postern = site.start("serve").await;
+    let tenant = site.tenant("steered", &postern).await.ready().await;
+    let hooks = "    hooks: { engage: [{ when: 'true', engage: true, steer: Answer in rhyme. }] }\n";
+    tenant.publish(&(tenant.policy() + hooks)).await;
+    tenant.ask("ben", "group", "no mention").await;
+    let is_steered = |event: &Event| matches!(event, Event::Model { messages, .. } if messages[0].text.ends_with("Answer in rhyme."));
+    assert_eq!(tenant.count(is_steered), 1);
+}

@@ -1,5 +1,7 @@
 //! The commands that people send a bot.
 
+use postern_sandbox::Script;
+
 use crate::rig::Site;
 
 #[tokio::test]
@@ -18,4 +20,16 @@ async fn commands_follow_the_policy() {
     tenant.ask("ben", dm, "/new").await;
     assert!(tenant.ask("ben", dm, "what did I say").await.contains("Nothing, so far."));
     assert!(tenant.ask("ben", "group", "/talk@demo_bot about cats").await.contains("about cats"));
+}
+
+#[tokio::test]
+async fn a_command_passes_a_slow_turn() {
+    let site = Site::local().await;
+    let postern = site.start("serve").await;
+    let tenant = site.tenant("passing", &postern).await.ready().await;
+    tenant.world.script(Script { hold: true, ..Script::default() });
+    tenant.decision_on("ben", "group", "@demo_bot slow").await;
+    assert!(tenant.ask("ben", "group", "/whoami@demo_bot").await.contains("member"));
+    tenant.world.release();
+    tenant.reply_with("group", "slow").await;
 }

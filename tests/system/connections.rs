@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 
 use postern_api::{BotSettings, Delivery};
-use postern_sandbox::{Disruption, Effect, Event, Fault, Platform, Target};
+use postern_sandbox::{Disruption, Effect, Event, Fault, Platform, Script, Target};
 use postern_test_services::{Canned, Http, Postgres};
 use serde_json::Value;
 
@@ -97,6 +97,12 @@ async fn lower_update_ids_and_another_bots_token_lose_nothing() {
 
     tenant.world.add_bot("other", Platform::Telegram).unwrap();
     tenant.world.say("ada", "other-dm-ada", "before the swap").unwrap();
+    tenant.world.script(Script { when: Some("owed".into()), hold: true, ..Script::default() });
+    tenant.decision_on("ada", "telegram-dm-ada", "owed").await;
+    let refused = tenant.api.put_bot("telegram", &tenant.settings("other")).await.unwrap_err();
+    assert!(refused.to_string().contains("still answering"), "{refused}");
+    tenant.world.release();
+    tenant.reply_with("telegram-dm-ada", "owed").await;
     tenant.api.put_bot("telegram", &tenant.settings("other")).await.unwrap();
     tenant.reply_with("other-dm-ada", "before the swap").await;
 }

@@ -4,6 +4,11 @@ use postern_api::{AuditEntry, ChatTrace, Slot};
 use postern_sandbox::{BotSettings, Event, Script};
 use postern_test_services::Postgres;
 use serde_json::Value;
+use tokio::{
+    io::copy_bidirectional,
+    net::{TcpListener, TcpStream},
+};
+use tokio_util::sync::CancellationToken;
 
 use crate::rig::{BOTS, Site, Tenant, until};
 
@@ -37,6 +42,31 @@ async fn the_next_worker_resumes_after_a_drain_and_after_a_crash() {
     drop(second);
     both_answer(&tenant, "after the crash").await;
     assert_eq!(tenant.identifies(), 1);
+}
+
+#[tokio::test]
+async fn a_worker_whose_database_goes_silent_ends_so_that_it_can_be_started_again() {
+    let site = Site::shared(Postgres::shared()).await;
+    let mut url: url::Url = site.setting("DATABASE_URL").parse().unwrap();
+    let (database, relay) = (url.socket_addrs(|| None).unwrap()[0], TcpListener::bind("127.0.0.1:0").await.unwrap());
+    url.set_port(Some(relay.local_addr().unwrap().port())).unwrap();
+    site.set("DATABASE_URL", url);
+    let silence = CancellationToken::new();
+    let silenced = silence.clone();
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = relay.accept().await {
+            let (mut far, silenced) = (TcpStream::connect(database).await.unwrap(), silenced.clone());
+            tokio::spawn(async move {
+                if silenced.run_until_cancelled(copy_bidirectional(&mut near, &mut far)).await.is_none() {
+                    std::future::pending::<()>().await;
+                }
+            });
+        }
+    });
+
+    let worker = site.worker("one").await;
+    silence.cancel();
+    until(async || worker.output(), |output| output.contains("error: the database has not answered")).await;
 }
 
 #[tokio::test]

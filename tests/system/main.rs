@@ -1,6 +1,7 @@
 //! Runs the `postern` binary against the sandbox, as tenants, people in chats and staff use it.
 #![cfg(test)]
 
+mod admin_commands;
 mod answering;
 mod chaos;
 mod commands;
@@ -10,5 +11,6 @@ mod fleet;
 mod neighbours;
 mod policy_commands;
 mod publishing;
+mod queued;
 mod rig;
 mod start_up;

@@ -1,6 +1,9 @@
 //! One tenant, or one person, can't hurt another.
 
+use postern_api::{ProviderKind, ProviderSettings};
 use postern_sandbox::{BotSettings, Disruption, Script};
+use postern_test_services::{Canned, Http};
+use serde_json::json;
 
 use crate::rig::{Site, until};
 
@@ -48,4 +51,18 @@ async fn a_crash_loop_stops_at_the_reserve_of_identifies() {
         assert!(tenant.status("discord", "identifies_spent").await.finding.is_some());
     }
     assert_eq!(tenant.identifies(), 1);
+}
+
+#[tokio::test]
+async fn a_huge_answer_is_cut_short_before_it_is_rendered() {
+    let site = Site::local().await;
+    let postern = site.start("serve").await;
+    let tenant = site.tenant("wordy", &postern).await.ready().await;
+    let reply = format!("Start\n\n{}{}", "\n".repeat(64_000), "*a* ".repeat(500_000));
+    let model = Http::start([Canned::new(200, json!({"choices": [{"message": {"content": reply}}]}))]);
+    let provider = ProviderSettings { kind: ProviderKind::Openai, base_url: model.url(), api_key: None };
+    tenant.api.put_provider("main", &provider).await.unwrap();
+    tenant.world.say("ada", "telegram-dm-ada", "go on").unwrap();
+    tenant.reply_with("telegram-dm-ada", "too long").await;
+    assert_eq!(tenant.replies("telegram-dm-ada"), ["Start", "(The rest of this answer is too long to send.)"]);
 }

@@ -3,7 +3,7 @@
 use postern_sandbox::{Event, Script};
 use postern_test_services::Postgres;
 
-use crate::rig::{BOTS, Site, Tenant, until};
+use crate::rig::{BOTS, Site, Tenant};
 
 async fn a_revision_decides_the_next_message(tenant: &Tenant) {
     tenant.world.script(Script { when: Some("slow".into()), hold: true, ..Script::default() });
@@ -53,52 +53,4 @@ async fn an_invalid_revision_leaves_the_last_good_one_in_force() {
     assert!(problems.iter().any(|problem| problem.line == 7 && problem.message.contains("agnets")), "{problems:?}");
     let decision = tenant.decision_on("ben", "general", "@demo_bot still there?").await;
     assert_eq!((decision.outcome.as_str(), decision.revision), ("answer", 1));
-}
-
-#[tokio::test]
-async fn a_queued_message_is_dropped_once_its_sender_loses_access() {
-    let site = Site::local().await;
-    let postern = site.start("serve").await;
-    let tenant = site.tenant("queued", &postern).await.ready().await;
-    tenant.world.script(Script { when: Some("slow".into()), hold: true, ..Script::default() });
-    tenant.decision_on("ada", "general", "@demo_bot slow").await;
-    let queued = tenant.decision_on("ben", "general", "@demo_bot waiting").await;
-
-    tenant.publish(&tenant.policy().replace("tier: member", "tier: stranger")).await;
-    tenant.world.release();
-    until(async || tenant.api.decision(&queued.id).await.unwrap().turn.unwrap().state, |state| state == "dropped")
-        .await;
-    assert_eq!(tenant.turns_on("waiting"), 0);
-}
-
-#[tokio::test]
-async fn a_queued_message_is_dropped_once_its_sender_loses_the_role_that_admitted_it() {
-    let site = Site::local().await;
-    let postern = site.start("serve").await;
-    let tenant = site.tenant("demoted", &postern).await.ready().await;
-    let roles = tenant.world.chat("guild").unwrap().roles;
-    let supporters = &roles.iter().find(|role| role.name == "supporters").unwrap().id;
-    tenant.publish(&tenant.policy().replace("    members: listed\n", &format!("    members: [{supporters}]\n"))).await;
-    tenant.world.script(Script { when: Some("slow".into()), hold: true, ..Script::default() });
-    tenant.decision_on("ada", "general", "@demo_bot slow").await;
-    let queued = tenant.decision_on("cleo", "general", "@demo_bot waiting").await;
-    assert_eq!(queued.outcome, "answer");
-
-    tenant.world.set_roles("guild", "cleo", &[]).unwrap();
-    // Until then, the roles that came with the message count as fresh.
-    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-    tenant.world.release();
-    until(async || tenant.api.decision(&queued.id).await.unwrap().turn.unwrap().state, |state| state == "dropped")
-        .await;
-    assert_eq!(tenant.turns_on("waiting"), 0);
-}
-
-#[tokio::test]
-async fn the_policy_follows_a_group_that_telegram_gives_a_new_id() {
-    let site = Site::local().await;
-    let postern = site.start("serve").await;
-    let tenant = site.tenant("moving", &postern).await.ready().await;
-    let moved = tenant.world.migrate("group").unwrap();
-    assert!(tenant.ask("ben", "group", "@demo_bot after the move").await.contains("after the move"));
-    assert!(tenant.api.policy().await.unwrap().text.contains(&moved.id));
 }

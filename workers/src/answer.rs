@@ -1,22 +1,22 @@
 //! A turn in which the agent's model answers.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use postern_agent::{Answer, Endpoint, Model, ModelError};
-use postern_chat::{Address, Message};
+use postern_chat::{Address, Bot, Message};
 use postern_gate::{Result, chat_of, to_json};
 use postern_policy::{Policy, Ruling, document::Agent};
-use postern_store::{
-    lines::Line,
-    turns::{Ending, Finish},
-    usage::Spent,
+use postern_store::{lines::Line, turns::Finish, usage::Spent};
+use tokio::{
+    task::spawn_blocking,
+    time::{sleep, timeout},
 };
-use tokio::time::{sleep, timeout};
 
 use crate::{conversation::Conversation, prompt};
 
-/// All that the person learns; the cause is for the tenant.
-const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in a little while.";
+/// An answer is cut short past this many bytes of Markdown, or this many messages.
+const LONGEST_REPLY: usize = 64_000;
+const MOST_CHUNKS: usize = 100;
 const TYPING_EVERY: Duration = Duration::from_secs(4);
 const LONGEST_TYPING_CALL: Duration = Duration::from_secs(2);
 const LONGEST_THREAD_CALL: Duration = Duration::from_secs(30);
@@ -31,7 +31,7 @@ impl Conversation {
     ) -> Result<Finish> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
         let (Some(first), Some(agent)) = (messages.first(), ruling.agent.and_then(|name| policy.agent(name))) else {
-            return Ok(self.reply(APOLOGY, reply_to));
+            return Ok(self.failure("model_failed", "no agent serves this message".to_owned(), reply_to));
         };
         let candidates = self.models_of(agent).await?;
         let thread = if ruling.rule.auto_thread() { self.open_thread(first).await } else { None };
@@ -44,33 +44,28 @@ impl Conversation {
         let answered = self.ask(&candidates, &system, &prompt::context(&earlier, &lines), address).await;
 
         let reply_to = reply_to.filter(|_| thread.is_none());
+        let (Ok(Answer { tokens, .. }) | Err(ModelError { tokens, .. })) = answered;
+        let tokens = tokens.try_into().unwrap_or(u32::MAX);
+        let spent = (tokens > 0).then(|| Spent { bot: bot.row.name.clone(), chat: chat_of(&first.event), tokens });
+        // A failed turn is not remembered: a line that the model refuses would fail everyone's next turn too.
+        let failure = |cause| self.failure("model_failed", cause, reply_to.clone());
         let finish = match answered {
-            Ok(Answer { text, tokens, model, failures }) => {
+            Ok(Answer { text, model, failures, .. }) => {
                 if !failures.is_empty() {
-                    gate.note_incident(
-                        bot,
-                        "model_fell_back",
-                        &format!("`{model}` answered after {}", failures.join("; ")),
-                    );
-                }
-                let tokens = tokens.try_into().unwrap_or(u32::MAX);
-                let spent = Spent { bot: bot.row.name.clone(), chat: chat_of(&first.event), tokens };
-                let mut finish = self.reply(&text, reply_to.clone());
-                // Markup alone, such as a comment, renders as nothing.
-                if finish.chunks.is_empty() {
-                    finish = self.failure("the model's answer had nothing to show".to_owned(), reply_to);
+                    let news = format!("`{model}` answered after {}", failures.join("; "));
+                    gate.note_incident(bot, "model_fell_back", &news);
                 }
                 lines.push(Line { sender: None, text: prompt::shortened(&text) });
-                Finish { spent: Some(spent), ..finish }
+                let api = Arc::clone(&bot.api);
+                match spawn_blocking(move || render(&*api, &text)).await {
+                    Ok(chunks) if !chunks.is_empty() => Finish { lines, chunks, reply_to, ..Finish::default() },
+                    // Markup alone, such as a comment, renders as nothing.
+                    _ => failure("the model's answer had nothing to show".to_owned()),
+                }
             }
-            Err(ModelError(cause)) => self.failure(cause, reply_to),
+            Err(ModelError { cause, .. }) => failure(cause),
         };
-        Ok(Finish { conversation, lines, ..finish })
-    }
-
-    fn failure(&self, cause: String, reply_to: Option<String>) -> Finish {
-        self.slot.gate().note_incident(&self.slot.bot, "model_failed", &cause);
-        Finish { ending: Ending::Failed(cause), ..self.reply(APOLOGY, reply_to) }
+        Ok(Finish { conversation, spent, ..finish })
     }
 
     /// Shows typing for as long as the model works. The first call ends before the reply goes, or it would outlast it.
@@ -123,4 +118,14 @@ impl Conversation {
         let opened = timeout(LONGEST_THREAD_CALL, bot.api.open_thread(message, &message.body)).await.ok()?;
         opened.inspect_err(|error| self.slot.gate().note_incident(bot, "thread_failed", &error.to_string())).ok()?
     }
+}
+
+fn render(bot: &dyn Bot, answer: &str) -> Vec<String> {
+    let (shown, rest) = answer.split_at(answer.floor_char_boundary(LONGEST_REPLY));
+    let mut chunks = bot.render(shown);
+    if !rest.is_empty() || chunks.len() > MOST_CHUNKS {
+        chunks.truncate(MOST_CHUNKS);
+        chunks.extend(bot.render("(The rest of this answer is too long to send.)"));
+    }
+    chunks.into_iter().map(|chunk| chunk.0).collect()
 }

@@ -1,6 +1,6 @@
 //! Fetches what a platform will not replay. The inbox drops whatever it has already seen.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use postern_chat::{Address, Bot, Message, PlatformError, Update};
 use postern_gate::Result;
@@ -29,7 +29,8 @@ pub(crate) async fn run(slot: &Arc<Slot>, since: i64, channels: Vec<(Id, Address
     // Discord sends every DM to the first shard.
     if slot.fence.shard == 0 {
         let dms = persist(Some(&slot.stop), || gate.store.known_dms(&slot.fence, MOST_DMS)).await?;
-        addresses.extend(dms.iter().filter_map(|address| serde_json::from_str(address).ok()));
+        addresses
+            .extend(dms.iter().filter_map(|address| serde_json::from_str(address).ok()).collect::<HashSet<Address>>());
     }
     let seconds = (now() - since) / 1000;
     let gap = format!("the session could not be resumed, so {seconds} s of served channels and known DMs were fetched");

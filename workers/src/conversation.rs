@@ -20,7 +20,7 @@ const CLAIM_AGAIN: Duration = Duration::from_millis(150);
 /// The task of one conversation.
 pub(crate) struct Conversation {
     pub(crate) slot: Arc<Slot>,
-    /// Its address as JSON, which names it in the database.
+    /// Its address as JSON, which names it in the database. Commands' queue has a further field.
     pub(crate) key: String,
     pub(crate) address: Address,
     pub(crate) claimant: Claimant,

@@ -9,6 +9,14 @@ use tokio::time::{Instant, sleep};
 use crate::Worker;
 
 const BEAT_EVERY: Duration = Duration::from_millis(750);
+const HUNG_AFTER_SECONDS: u32 = 30;
+
+/// Queries on connections that went silent would wait until TCP gives up. Only a new process is rid of them all.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the database has not answered for {HUNG_AFTER_SECONDS} s, and has not closed the connection; start this process again"
+)]
+pub struct DatabaseHung;
 
 /// When this worker's heartbeats reached the database.
 pub(crate) struct Pulse(Mutex<Beats>);
@@ -43,11 +51,15 @@ impl Pulse {
 }
 
 impl Worker {
+    /// Returns only if a heartbeat hangs.
     pub(crate) async fn keep_beating(self: Arc<Self>) {
         let mut was_up = true;
         loop {
             sleep(BEAT_EVERY).await;
-            let beat = self.gate.store.heartbeat(&self.id, &self.name, self.shutdown.is_cancelled()).await;
+            let beat = tokio::select! {
+                beat = self.gate.store.heartbeat(&self.id, &self.name, self.shutdown.is_cancelled()) => beat,
+                () = hung() => return,
+            };
             match &beat {
                 Ok(()) => self.pulse.beat(),
                 Err(error) if was_up => tracing::warn!(%error, "the heartbeat does not reach the database"),
@@ -55,6 +67,13 @@ impl Worker {
             }
             was_up = beat.is_ok();
         }
+    }
+}
+
+/// Counts in steps, so that time for which this process was frozen is not held against the database.
+async fn hung() {
+    for _ in 0..HUNG_AFTER_SECONDS {
+        sleep(Duration::from_secs(1)).await;
     }
 }
 

@@ -26,7 +26,12 @@ use postern_cluster::{Budget, Notice, Rate};
 use postern_gate::{Gate, POLICY_UNREADABLE, Result};
 use postern_store::{new_id, now};
 use tokio::time::{sleep, timeout};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
+
+pub use crate::heartbeat::DatabaseHung;
 
 /// How long a worker that is stopping lets its turns finish. Any still running are started again by the next holder.
 const LONGEST_DRAIN: Duration = Duration::from_secs(25);
@@ -57,7 +62,7 @@ impl Worker {
     }
 
     /// Works until it is told to shut down, then hands over its slots and finishes its turns.
-    pub async fn run(self: Arc<Self>) {
+    pub async fn run(self: Arc<Self>) -> Result<(), DatabaseHung> {
         tracing::info!(worker = self.id, name = self.name, "the worker has started");
         let work = async {
             let supervised = async {
@@ -74,9 +79,12 @@ impl Worker {
                 () = out_of_time => tracing::warn!("unfinished turns are left to the next worker"),
             }
         };
-        let chores = [tokio::spawn(Arc::clone(&self).keep_beating()), tokio::spawn(Arc::clone(&self).keep_sweeping())];
-        work.await;
-        chores.iter().for_each(tokio::task::JoinHandle::abort);
+        let mut beating = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&self).keep_beating()));
+        let _sweeping = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&self).keep_sweeping()));
+        tokio::select! {
+            () = work => drop(beating),
+            _ = &mut beating => return Err(DatabaseHung),
+        }
         let sign_off = async {
             // If this fails, the others notice the missing heartbeat instead.
             self.gate.store.remove_worker(&self.id).await.ok();
@@ -84,6 +92,7 @@ impl Worker {
         };
         timeout(Duration::from_secs(3), sign_off).await.ok();
         tracing::info!(worker = self.id, "the worker has stopped");
+        Ok(())
     }
 
     /// One worker of the fleet at a time deletes what has aged out.

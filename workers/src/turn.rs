@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use postern_agent::LONGEST_ANSWER;
-use postern_gate::{Admitted, Judgement, Result, Revision};
-use postern_policy::{Outcome, Reason};
+use postern_gate::{Admitted, Rechecked, Result, Revision};
+use postern_policy::{Outcome, Reason, Ruling};
 use postern_store::{
     inbox,
     turns::{Ending, Finish},
@@ -21,8 +21,8 @@ use crate::{
 const MOST_MERGED: u64 = 20;
 /// Beyond the model's time: look-ups, opening a thread, and the database.
 const OTHER_WORK: Duration = Duration::from_secs(90);
-/// A reply longer than this many messages is cut short.
-const MOST_CHUNKS: usize = 100;
+/// All that the person learns; the cause is for the tenant.
+const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in a little while.";
 
 impl Conversation {
     pub(crate) async fn take_turn(&self) -> Result<Step> {
@@ -61,24 +61,25 @@ impl Conversation {
     async fn run_turn(&self, rows: &[inbox::Model], head: &Revision) -> Result<Finish> {
         let (gate, bot, policy) = (self.slot.gate(), &self.slot.bot, head.policy()?);
         let admitted: Vec<Admitted> = rows.iter().filter_map(|row| serde_json::from_str(&row.payload).ok()).collect();
-        let Some(Admitted { message, notice }) = admitted.last() else { return Ok(self.dropped("unreadable")) };
+        let Some(Admitted { message, notice, steer }) = admitted.last() else { return Ok(self.dropped("unreadable")) };
         if let Some(notice) = notice {
             return Ok(self.reply(notice, None));
         }
 
-        let mut event = message.event.clone();
-        gate.refresh_roles(bot, &mut event).await;
-        let judgement = if event.command.is_some() { Judgement::Arrival } else { Judgement::Turn };
-        let ruling = gate.judge(bot, policy, &mut event, judgement, 0).await?;
+        let Rechecked { event, ruling, in_doubt } = gate.recheck(bot, policy, &message.event).await?;
         let reply_to = event.chat.as_ref().map(|_| event.message_id.clone());
         match (ruling.outcome, &event.command) {
             (Outcome::Answer, _) => {
                 let messages: Vec<_> = admitted.iter().map(|admitted| &admitted.message).collect();
-                self.answer(&messages, policy, &ruling, reply_to).await
+                self.answer(&messages, policy, &Ruling { steer: steer.as_deref(), ..ruling }, reply_to).await
             }
             (Outcome::Command, Some(command)) => {
                 let result = commands::run(command, &event, &ruling);
                 Ok(Finish { forget: result.forgets, ..self.reply(&result.reply, reply_to) })
+            }
+            _ if in_doubt => {
+                let cause = "the platform did not say whether the sender is still admitted".to_owned();
+                Ok(self.failure("lookup_failed", cause, reply_to))
             }
             _ => {
                 gate.log_decision(bot.record_of(head.number, &event, &ruling));
@@ -87,16 +88,16 @@ impl Conversation {
         }
     }
 
-    /// A turn's end that sends `markdown` here.
+    /// A turn's end that sends a few words of Postern's own here.
     pub(crate) fn reply(&self, markdown: &str, reply_to: Option<String>) -> Finish {
-        let api = &self.slot.bot.api;
-        let mut chunks = api.render(markdown);
-        if chunks.len() > MOST_CHUNKS {
-            chunks.truncate(MOST_CHUNKS);
-            chunks.extend(api.render("(The rest of this answer is too long to send.)"));
-        }
-        let chunks = chunks.into_iter().map(|chunk| chunk.0).collect();
+        let chunks = self.slot.bot.api.render(markdown).into_iter().map(|chunk| chunk.0).collect();
         Finish { conversation: self.key.clone(), chunks, reply_to, ..Finish::default() }
+    }
+
+    /// A turn's end that gives the person an apology, and the tenant the cause.
+    pub(crate) fn failure(&self, incident: &'static str, cause: String, reply_to: Option<String>) -> Finish {
+        self.slot.gate().note_incident(&self.slot.bot, incident, &cause);
+        Finish { ending: Ending::Failed(cause), ..self.reply(APOLOGY, reply_to) }
     }
 
     fn dropped(&self, reason: &str) -> Finish {

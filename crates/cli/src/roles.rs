@@ -72,18 +72,19 @@ pub async fn run(role: Role, settings: Settings) -> anyhow::Result<()> {
     let serving = async {
         let served = server.await;
         shutdown.cancel();
-        served
+        Ok(served)
     };
     let working = async {
         match worker {
-            Some(worker) => worker.run().await,
+            Some(worker) => worker.run().await?,
             None => shutdown.cancelled().await,
         }
         // The server stops last, since database connections that were opened on its threads end with them.
         timeout(LONGEST_FLUSH, gate.flush_log()).await.ok();
         handle.stop(true).await;
+        anyhow::Ok(())
     };
-    let (served, ()) = tokio::join!(serving, working);
+    let (served, ()) = tokio::try_join!(serving, working)?;
     served.context("the server stopped")
 }
 

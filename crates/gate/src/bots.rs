@@ -1,17 +1,20 @@
 //! Connecting bots, and handles on them.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use postern_chat::{Adapter, Bot, Delivery, Identity, Webhook};
 use postern_cluster::Notice;
 use postern_policy::Platform;
 use postern_store::{Actor, bots};
 use secrecy::{ExposeSecret, SecretString};
+use tokio::time::{Instant, sleep};
 
 use crate::{Gate, GateError, Head, MOST_SHARDS, Result, to_json};
 
 /// The status of a bot whose tenant's head revision does not compile.
 pub const POLICY_UNREADABLE: &str = "policy_unreadable";
+
+const SWAP_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A bot to connect.
 pub struct BotRequest {
@@ -53,6 +56,9 @@ impl Gate {
         }
         let token = SecretString::from(token.expose_secret().trim());
         let found = self.adapter(platform, sandbox)?.inspect(&token).await?;
+        if let Some(former) = saved.as_ref().filter(|saved| saved.platform_id != found.identity.id.to_string()) {
+            self.wait_until_idle(former).await?;
+        }
         let webhook = webhook.unwrap_or(saved.as_ref().is_some_and(bots::Model::uses_webhook));
         let mut findings = found.findings;
         // Our own webhook is no leftover.
@@ -126,6 +132,22 @@ impl Gate {
     pub(crate) async fn fleet_changed(&self, tenant: &str) {
         self.cluster.publish(Notice::Fleet).await;
         self.cluster.publish(Notice::Bots { tenant: tenant.to_owned() }).await;
+    }
+
+    /// Another bot can't send the answers that this one still owes.
+    async fn wait_until_idle(&self, bot: &bots::Model) -> Result<()> {
+        let started = Instant::now();
+        while self.store.has_work(&bot.id).await? {
+            if started.elapsed() > SWAP_PATIENCE {
+                let fix = "try again in a moment, or remove it first, which drops those answers";
+                return Err(GateError::Refused(format!(
+                    "this is another bot's token, and @{} is still answering; {fix}",
+                    bot.username
+                )));
+            }
+            sleep(Duration::from_millis(100)).await;
+        }
+        Ok(())
     }
 
     fn adapter(&self, platform: Platform, sandbox: bool) -> Result<&dyn Adapter> {

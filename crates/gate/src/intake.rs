@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use postern_chat::{Message, Update};
+use postern_chat::{Address, Message, Update};
 use postern_cluster::{Budget, Notice, Rate};
 use postern_policy::{Event, Id, Outcome, Reason, Ruling, Tier};
 use postern_store::{
@@ -10,8 +10,9 @@ use postern_store::{
     inbox::{Arrival, Source, Taken},
 };
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{Gate, Judgement, LiveBot, Result, to_json};
+use crate::{Gate, LiveBot, Result, judge::Judgement, to_json};
 
 const ASK_FOR_ACCESS: &str = "This bot is private. To ask for access, give its owner your id: `{sender_id}`";
 const HOURLY: Rate = Rate::Window { limit: 1, per: Duration::from_secs(3600) };
@@ -22,6 +23,8 @@ pub struct Admitted {
     pub message: Message,
     /// The gate's own words, if they are all that the sender gets. The message then has no text.
     pub notice: Option<String>,
+    /// What the engage hook that admitted it has to tell the model.
+    pub steer: Option<String>,
 }
 
 impl Gate {
@@ -78,9 +81,9 @@ impl Gate {
             let access = ruling.agent.filter(|_| notice.is_none() && ruling.outcome == Outcome::Answer);
             arrivals.push(Arrival {
                 key: message.key.clone(),
-                conversation: to_json(&message.address),
-                access: access.map(|agent| to_json(&(agent, ruling.tier, &message.event.sender.roles))),
-                payload: to_json(&Admitted { message, notice }),
+                conversation: queue_of(&message),
+                access: access.map(|agent| to_json(&(agent, ruling.tier, &message.event.sender.roles, ruling.steer))),
+                payload: to_json(&Admitted { message, notice, steer: ruling.steer.map(str::to_owned) }),
                 decision,
             });
         }
@@ -143,6 +146,15 @@ impl Gate {
         let key = format!("notice:{}:{sender}:{}", bot.row.id, ruling.outcome.as_str());
         self.cluster.take(&[Budget { key, rate: HOURLY }]).await.ok()?;
         Some(text.replace("{sender_id}", &sender))
+    }
+}
+
+/// A command passes the conversation's turns in a queue of its own, unless it changes what they remember.
+fn queue_of(message: &Message) -> String {
+    let Address { place, topic } = &message.address;
+    match message.event.command.as_deref() {
+        None | Some("new" | "clear") => to_json(&message.address),
+        Some(_) => to_json(&json!({ "place": place, "topic": topic, "queue": "commands" })),
     }
 }
 

@@ -2,21 +2,19 @@
 
 use std::time::Duration;
 
-use chrono::{TimeDelta, Utc};
-use postern_policy::{Event, Id, LookUp, Outcome, Policy, Reason, Ruling, Tier};
+use chrono::Utc;
+use postern_policy::{Event, LookUp, Outcome, Policy, Reason, Ruling, Tier};
 use postern_store::{decisions, new_id, now};
 use tokio::time::timeout;
 
 use crate::{Gate, LiveBot, Result, to_json};
 
 /// A bot's later messages wait behind a look-up, so a slow one counts as failed.
-const LOOK_UP_PATIENCE: Duration = Duration::from_secs(5);
-/// A turn that starts this soon after its message costs no request for roles.
-const ROLES_STAY_FRESH: TimeDelta = TimeDelta::seconds(1);
+pub(crate) const LOOK_UP_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Which question is put to the policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judgement {
+pub(crate) enum Judgement {
     /// What becomes of a message that has just arrived?
     Arrival,
     /// May a turn start now? The message was admitted and counted before.
@@ -26,7 +24,7 @@ pub enum Judgement {
 impl Gate {
     /// Decides `event` under `policy`, and leaves in the event every input that was used.
     /// `pending` is how many turns of this sender's are admitted but not yet counted.
-    pub async fn judge<'p>(
+    pub(crate) async fn judge<'p>(
         &self,
         bot: &LiveBot,
         policy: &'p Policy,
@@ -63,16 +61,6 @@ impl Gate {
             self.note_incident(bot, "hook_error", error);
         }
         Ok(ruling)
-    }
-
-    /// Brings up to date the roles in an event that has waited. Roles that can't be had are unknown, which admits nobody.
-    pub async fn refresh_roles(&self, bot: &LiveBot, event: &mut Event) {
-        let is_stale = event.at.is_none_or(|decided| Utc::now() - decided > ROLES_STAY_FRESH);
-        let Some(chat @ Id::DiscordGuild(_)) = event.chat.as_ref().map(|chat| chat.id).filter(|_| is_stale) else {
-            return;
-        };
-        event.sender.roles =
-            timeout(LOOK_UP_PATIENCE, bot.api.roles(chat, event.sender.id)).await.ok().and_then(Result::ok);
     }
 
     async fn look_up(&self, bot: &LiveBot, look_up: &LookUp, event: &mut Event) -> Result<()> {

@@ -13,6 +13,7 @@ mod mutation;
 mod owner_code;
 mod publish;
 mod quotas;
+mod recheck;
 mod sightings;
 
 use std::sync::Arc;
@@ -29,11 +30,11 @@ pub use crate::{
     fleet::MOST_SHARDS,
     heads::{Head, Revision},
     intake::Admitted,
-    judge::Judgement,
     metrics::Metrics,
     owner_code::OwnerCode,
     publish::{Draft, Publication, Published, Review},
     quotas::chat_of,
+    recheck::Rechecked,
 };
 
 /// The sandbox that an installation offers beside the real platforms.

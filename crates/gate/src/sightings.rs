@@ -1,6 +1,6 @@
 //! News of the chats that a bot is in.
 
-use postern_chat::{ChatInfo, Update};
+use postern_chat::{Address, ChatInfo, Update};
 use postern_cluster::Notice;
 use postern_policy::{Id, edit::Edit};
 use postern_store::{Actor, chats::Sighting};
@@ -19,7 +19,6 @@ impl Gate {
             Update::Chat(chat) => self.store.record_chat(&bot.row, sighting(chat)).await?,
             Update::Left(chat) => self.store.record_leaving(&bot.row, &chat.to_string()).await?,
             Update::Moved { from, to } => {
-                self.store.record_leaving(&bot.row, &from.to_string()).await?;
                 self.follow_move(bot, *from, *to).await?;
             }
         }
@@ -27,8 +26,10 @@ impl Gate {
         Ok(())
     }
 
-    /// The group is the same under its new id, so the policy follows it. A second report changes nothing.
+    /// The group is the same under its new id, so its history and the policy follow. A second report changes nothing.
     async fn follow_move(&self, bot: &LiveBot, from: Id, to: Id) -> Result<()> {
+        let (old, new) = (conversation_in(from), conversation_in(to));
+        self.store.record_move(&bot.row, [&from.to_string(), &old], [&to.to_string(), &new]).await?;
         let publication = Publication {
             draft: Draft { text: None, edits: vec![Edit::MoveChat { from, to }] },
             base: None,
@@ -48,6 +49,11 @@ impl Gate {
         }
         Ok(())
     }
+}
+
+fn conversation_in(group: Id) -> String {
+    let place = group.to_string().rsplit(':').next().unwrap_or_default().to_owned();
+    to_json(&Address { place, topic: None })
 }
 
 fn sighting(chat: &ChatInfo) -> Sighting {

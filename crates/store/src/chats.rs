@@ -23,6 +23,8 @@ pub struct Model {
     /// Its channels' ids and names, as JSON.
     pub channels: Option<String>,
     pub first_seen_at: i64,
+    /// The supergroup that a Telegram group became.
+    pub moved_to: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -78,6 +80,23 @@ impl Store {
     pub async fn record_leaving(&self, bot: &bots::Model, chat: &str) -> Result<()> {
         let update = "UPDATE chats SET present = FALSE, added_by = NULL WHERE bot_id = $1 AND chat = $2";
         self.change(update, [(&bot.id).into(), chat.into()]).await.map(drop)
+    }
+
+    /// Records a group's new id, and moves the conversation there. `from` and `to` are each a chat and its conversation.
+    pub async fn record_move(&self, bot: &bots::Model, from: [&str; 2], to: [&str; 2]) -> Result<()> {
+        for (update, from, to) in [
+            ("UPDATE chats SET moved_to = $3, present = FALSE WHERE bot_id = $1 AND chat = $2", from[0], to[0]),
+            ("UPDATE lines SET conversation = $3 WHERE bot_id = $1 AND conversation = $2", from[1], to[1]),
+        ] {
+            self.change(update, [(&bot.id).into(), from.into(), to.into()]).await?;
+        }
+        Ok(())
+    }
+
+    /// The id that a group has now, if it got a new one.
+    pub async fn moved_to(&self, bot: &bots::Model, chat: &str) -> Result<Option<String>> {
+        let found = Entity::find_by_id((bot.id.clone(), chat.to_owned())).one(&self.reader).await?;
+        Ok(found.and_then(|chat| chat.moved_to))
     }
 
     /// A bot's chats, by name.

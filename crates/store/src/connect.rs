@@ -13,6 +13,7 @@ use sea_orm_migration::MigratorTrait;
 use crate::{Keys, Result, StoreError};
 
 const POSTGRES_CONNECTIONS: u32 = 10;
+const POSTGRES_SEARCHERS: u32 = 4;
 const SQLITE_READERS: u32 = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Any number would do, as long as every release uses the same.
@@ -24,25 +25,36 @@ pub struct Store {
     pub(crate) reader: DatabaseConnection,
     /// SQLite has one writer at a time, so writers queue for a single connection instead of for its lock.
     pub(crate) writer: DatabaseConnection,
+    /// For reads that may take long, which must hold up no message.
+    pub(crate) searcher: DatabaseConnection,
+    /// For heartbeats, so that a busy worker does not look dead.
+    pub(crate) pulse: DatabaseConnection,
     pub(crate) keys: Arc<Keys>,
 }
 
 impl Store {
     /// Connects, migrates, and checks that `keys` open this database's secrets.
     pub async fn open(url: &str, keys: Keys) -> Result<Self> {
-        let (reader, writer) = match url.split_once(':') {
+        let (reader, searcher, pulse, writer) = match url.split_once(':') {
             Some(("sqlite", _)) => {
                 let writer = Database::connect(sqlite(url, 1)).await?;
-                (Database::connect(sqlite(url, SQLITE_READERS)).await?, writer)
+                let readers = || Database::connect(sqlite(url, SQLITE_READERS));
+                (readers().await?, readers().await?, writer.clone(), writer)
             }
             // A malformed URL is caught here, since the driver would repeat it, password and all.
             Some(("postgres" | "postgresql", _)) if url::Url::parse(url).is_ok() => {
-                let pool = Database::connect(postgres(url)).await?;
-                (pool.clone(), pool)
+                let pool = Database::connect(postgres(url, POSTGRES_CONNECTIONS)).await?;
+                let searcher =
+                    Database::connect(postgres(url, POSTGRES_SEARCHERS).connect_lazy(true).to_owned()).await?;
+                // It is never tested and replaced first, so a heartbeat that hangs shows that connections have gone silent.
+                let pulse =
+                    Database::connect(self::pool(url, 1).test_before_acquire(false).connect_lazy(true).to_owned())
+                        .await?;
+                (pool.clone(), searcher, pulse, pool)
             }
             _ => return Err(StoreError::BadUrl),
         };
-        let store = Self { reader, writer, keys: Arc::new(keys) };
+        let store = Self { reader, writer, searcher, pulse, keys: Arc::new(keys) };
         store.migrate().await?;
         store.check_key().await?;
         Ok(store)
@@ -120,8 +132,8 @@ fn sqlite(url: &str, connections: u32) -> ConnectOptions {
     options
 }
 
-fn postgres(url: &str) -> ConnectOptions {
-    let mut options = pool(url, POSTGRES_CONNECTIONS);
+fn postgres(url: &str, connections: u32) -> ConnectOptions {
+    let mut options = pool(url, connections);
     // A worker that freezes inside a transaction must not keep its slot's row from the next holder.
     options
         .test_before_acquire_if_idle_for(Duration::from_secs(1))

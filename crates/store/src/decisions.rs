@@ -78,7 +78,7 @@ impl Store {
         ] {
             query = query.apply_if(value.as_deref(), |query, value| query.filter(column.eq(crate::storable(value))));
         }
-        Ok(query.order_by_desc(Column::Id).limit(limit).all(&self.reader).await?)
+        Ok(query.order_by_desc(Column::Id).limit(limit).all(&self.searcher).await?)
     }
 
     /// One of a tenant's decisions.

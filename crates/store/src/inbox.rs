@@ -4,7 +4,7 @@ use sea_orm::{FromQueryResult, QueryOrder, QuerySelect, entity::prelude::*};
 
 use crate::{Fence, Result, Store, StoreError, decisions, now};
 
-/// How many messages may wait in one conversation.
+/// How many messages may wait in one conversation before only owners' are taken.
 pub const QUEUE_LIMIT: i64 = 500;
 /// How many of those may be one person's.
 pub const SENDER_LIMIT: i64 = 200;
@@ -112,7 +112,7 @@ impl Store {
             "INSERT INTO inbox (bot_id, key, conversation, sender, tenant_id, shard, direct, chat, access, revision,
                 payload, received_at, state)
             SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 'waiting'
-            WHERE (SELECT COUNT(*) < {QUEUE_LIMIT} AND COUNT(*) FILTER (WHERE sender = $4) < {SENDER_LIMIT}
+            WHERE (SELECT ($13 OR COUNT(*) < {QUEUE_LIMIT}) AND COUNT(*) FILTER (WHERE sender = $4) < {SENDER_LIMIT}
                 FROM inbox WHERE state = 'waiting' AND bot_id = $1 AND conversation = $3)
             ON CONFLICT DO NOTHING RETURNING seq"
         );
@@ -129,6 +129,7 @@ impl Store {
             decision.revision.into(),
             payload.into(),
             now().into(),
+            (decision.tier == "owner").into(),
         ];
         if let Some(row) = db.query_one_raw(self.sql(&insert, values)).await? {
             decisions::append(db, &[decisions::Model { inbox_seq: row.try_get_by_index(0)?, ..decision }]).await?;
@@ -163,6 +164,14 @@ impl Store {
         );
         let select = self.sql(&select, [(&fence.bot_id).into(), fence.shard.into()]);
         Ok(Backlog::find_by_statement(select).all(&self.reader).await?)
+    }
+
+    /// Whether a bot that can still send has messages or replies waiting.
+    pub async fn has_work(&self, bot: &str) -> Result<bool> {
+        let select = format!(
+            "SELECT COUNT(*) FROM ({WAITING}) AS waiting JOIN slots USING (bot_id, shard) WHERE bot_id = $1 AND NOT parked"
+        );
+        Ok(self.total(&select, [bot.into()]).await? > 0)
     }
 
     /// How much waits for each slot that has work, for staff.

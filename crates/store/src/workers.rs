@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sea_orm::FromQueryResult;
+use sea_orm::{ConnectionTrait, FromQueryResult};
 
 use crate::{Actor, Result, Store};
 
@@ -31,7 +31,9 @@ impl Store {
         let upsert = "INSERT INTO workers (id, name, version, started_at, heartbeat_at, draining)
             VALUES ($1, $2, $3, {now}, {now}, $4)
             ON CONFLICT (id) DO UPDATE SET heartbeat_at = {now}, draining = workers.draining OR $4";
-        self.change(upsert, [id.into(), name.into(), env!("CARGO_PKG_VERSION").into(), draining.into()]).await.map(drop)
+        let values = [id.into(), name.into(), env!("CARGO_PKG_VERSION").into(), draining.into()];
+        self.pulse.execute_raw(self.sql(upsert, values)).await?;
+        Ok(())
     }
 
     /// Every worker that has not signed off, oldest first.

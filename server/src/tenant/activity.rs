@@ -36,6 +36,8 @@ pub async fn list_decisions(
     check::<Id>("sender", sender.as_deref())?;
     check::<Id>("chat", chat.as_deref())?;
     let filter = decisions::Filter { bot, sender, chat, channel: None, outcome, reason, before: paging.cursor.clone() };
+    // A rare filter reads the whole log, so a tenant gets one connection at a time.
+    let _lane = state.lanes.enter(&viewer.tenant).await;
     let rows = state.store().decisions(&viewer.tenant, &filter, wire::rows_for(&paging).into()).await?;
     let logged = rows.into_iter().map(|row| Ok(describe(wire::json(&row.event)?, row)));
     Ok(Json(wire::page(logged.collect::<Result<_>>()?, &paging, |decision| decision.id.clone())))

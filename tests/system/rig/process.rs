@@ -31,13 +31,17 @@ impl Process {
         process
     }
 
+    pub fn id(&self) -> String {
+        self.child.id().to_string()
+    }
+
     pub fn output(&self) -> String {
         fs::read_to_string(&self.output).unwrap()
     }
 
     /// Sends a signal such as `STOP`.
     pub fn signal(&self, name: &str) {
-        let sent = Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &self.child.id().to_string()]).status();
+        let sent = Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &self.id()]).status();
         assert!(sent.unwrap().success());
     }
 
