@@ -14,6 +14,7 @@ mod model;
 mod people;
 mod perk;
 mod phrases;
+mod reach;
 mod replay;
 mod report;
 mod search;
@@ -23,18 +24,20 @@ mod wording;
 use std::rc::Rc;
 
 use chrono::{DateTime, Utc};
+use rustc_hash::FxHashSet;
 
 pub use self::change::{Change, Diff, Fix};
 use self::{
     defaults::Kind,
     logic::{Circuit, Solver},
     model::{Side, Unknowns},
+    reach::Reach,
     replay::{Direction, Replay},
     report::{Allowance, Report},
     search::Search,
 };
 use crate::{
-    Document, Platform, Policy,
+    Id, Platform, Policy,
     who::{Census, Meter, Set},
 };
 
@@ -53,11 +56,10 @@ pub fn diff(old: &Policy, new: &Policy, now: DateTime<Utc>) -> Diff {
         (Report::new(direction, changes), Allowance::new())
     });
     let comparison = Comparison { old, new, census: &census, now, building: Rc::new(Meter::new(BUILDING_STEPS)) };
-    let shares_the_same = shared_parts(old_text) == shared_parts(new_text);
+    let reach = Reach::of(old_text, new_text);
     for (bot, platform) in census.venues.keys().map(|venue| (venue.bot, venue.platform)).collect::<Set<_>>() {
-        let is_untouched = shares_the_same && old_text.bots.get(bot) == new_text.bots.get(bot);
-        if !is_untouched && reports.iter().any(|(report, _)| !report.is_closed) {
-            comparison.examine(bot, platform, &mut reports);
+        if !reach.spares_bot(bot) && reports.iter().any(|(report, _)| !report.is_closed) {
+            comparison.examine(bot, platform, reach.spared_chats(bot), &mut reports);
         }
     }
     let [widenings, narrowings] = reports.map(|(mut report, allowance)| {
@@ -72,12 +74,6 @@ pub fn diff(old: &Policy, new: &Policy, now: DateTime<Utc>) -> Diff {
     Diff { widens: !widenings.is_empty(), widenings, narrowings }
 }
 
-/// All that a decision depends on, but its bot.
-fn shared_parts(document: &Document) -> impl PartialEq {
-    let Document { people, groups, capabilities, agents, default, dm, grants, overrides, protected, .. } = document;
-    (people, groups, capabilities, agents, default, dm, grants, overrides, protected)
-}
-
 struct Comparison<'a> {
     old: &'a Policy,
     new: &'a Policy,
@@ -88,10 +84,10 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     /// Adds what one bot's events gain and lose to `reports`.
-    fn examine(&self, bot: &str, platform: Platform, reports: &mut [(Report, Allowance)]) {
+    fn examine(&self, bot: &str, platform: Platform, spared: FxHashSet<Id>, reports: &mut [(Report, Allowance)]) {
         let Self { old, new, census, now, .. } = *self;
         let circuit = Circuit::new(Rc::clone(&self.building));
-        let event = Unknowns::new(&circuit, census, bot, platform, now);
+        let event = Unknowns::new(&circuit, census, (bot, platform), spared, now);
         let (old_side, new_side) = (Side::new(&event, old.document()), Side::new(&event, new.document()));
         let mut solver = Solver::new(&circuit);
         for (report, allowance) in reports.iter_mut().filter(|(report, _)| !report.is_closed) {

@@ -89,8 +89,10 @@ pub fn gains<'a>(event: &Unknowns<'a>, before: &Side<'a>, after: &Side<'a>) -> V
         let had = circuit.any(had_pins.get(&pin).into_iter().flatten().copied());
         gains.push((pin, while_served(circuit.all([circuit.any(here), !had]))));
     }
+    // The engine makes everyone a member of a business chat, so that is no news about a new bot.
+    let is_given = circuit.all([event.business, (!before.names_the_bot).into()]);
     gains.extend([
-        (Perk::Membership, circuit.all([newly(&|side| side.is_member), !after.is_served, !before.is_owner])),
+        (Perk::Membership, circuit.all([newly(&|side| side.is_member), !after.is_served, !before.is_owner, !is_given])),
         (Perk::Unblocked, circuit.all([newly(&|side| !side.is_blocked_by_hook), after.is_heard, !after.is_member])),
         (Perk::Turn, newly(&|side| side.is_served)),
         (Perk::DailyBudget, while_served(after.daily_budget.exceeds(circuit, &before.daily_budget))),

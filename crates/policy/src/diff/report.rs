@@ -7,8 +7,8 @@ use crate::who::Meter;
 const MAX_FINDINGS: usize = 30;
 /// The most steps for finding and confirming changes.
 const SEARCH_STEPS: usize = 40_000_000;
-/// The most steps for finding out who else, and where else. Running out only makes for narrower sentences.
-const GROUPING_STEPS: usize = 10_000_000;
+/// The most steps for spelling findings out. Running out ends the list early, but leaves nothing in doubt.
+const GROUPING_STEPS: usize = 2_500_000;
 /// The most selectors and capabilities that are compared for all `default`s together.
 const DEFAULTS_STEPS: usize = 10_000_000;
 

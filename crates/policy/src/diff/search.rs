@@ -110,7 +110,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
                 match self.confirm() {
                     None => self.wrong_guesses.push(self.event.guessed(self.solver)),
-                    Some((perk, situation)) if self.findings.len() >= room || self.recorded.len() >= MAX_ROUNDS => {
+                    Some((perk, situation)) if self.is_full(room, grouping) => {
                         return End::More(
                             perk.shows_in_decisions().then(|| self.replay.example(perk, &situation).into()),
                         );
@@ -124,6 +124,13 @@ impl<'s, 'a> Search<'s, 'a> {
             Answer::Yes => End::Unsure,
             Answer::OutOfBudget => End::OutOfBudget,
         }
+    }
+
+    /// Each bot gets at least one finding, as long as there is room.
+    fn is_full(&self, room: usize, grouping: &Meter) -> bool {
+        self.findings.len() >= room
+            || self.recorded.len() >= MAX_ROUNDS
+            || grouping.is_spent() && !self.findings.is_empty()
     }
 
     fn is_unlisted_in(&self, chats: &[Spot<'a>]) -> Bit {
@@ -148,6 +155,8 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn record(&mut self, lead: Perk<'a>, situation: Event, grouping: &'a Meter, ordinary: Bit) {
+        // Each finding takes another solution, whose cost grows with the formulas.
+        grouping.charge(self.event.circuit.size());
         self.recorded.push((lead, situation.clone()));
         let (event, circuit, replay) = (self.event, self.event.circuit, self.replay);
         let (spot, own_marks) = (replay.spot_of(&situation), replay.marks(&situation));

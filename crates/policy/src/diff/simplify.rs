@@ -79,12 +79,11 @@ impl Replay<'_> {
         if !matches!(perk, Perk::Answer | Perk::UnaskedAnswer | Perk::Command(_) | Perk::Press) {
             attempt(&|it| it.mentions_bot = !it.is_dm());
         }
-        let (before, after) = self.decide(&event);
         if perk == Perk::MoreTurns {
-            event.turns_this_hour = turns(&before.rule).try_into().unwrap_or_default();
+            attempt(&|it| it.turns_this_hour = turns(&self.decide(it).0.rule).try_into().unwrap_or_default());
         }
         // Where no message is answered, a command at least comes from someone who is admitted.
-        if matches!(perk, Perk::Agent(_)) && after.outcome != Outcome::Answer {
+        if matches!(perk, Perk::Agent(_)) && self.decide(&event).1.outcome != Outcome::Answer {
             event.command = Some("talk".to_owned());
         }
         event

@@ -28,6 +28,7 @@ static CLOSED_BOT: LazyLock<Bot> = LazyLock::new(|| Bot {
 
 /// One side of an edit.
 pub struct Side<'a> {
+    pub names_the_bot: bool,
     pub is_owner: Bit,
     pub is_member: Bit,
     /// `people` blocks the sender.
@@ -102,6 +103,7 @@ impl<'a> Side<'a> {
         let browser = Choice::fixed(engine.browser()).unless(circuit, [(event.business, Browser::Off)]);
         Self {
             is_blocked_by_hook: circuit.all([is_heard, hooked_tier.is(circuit, |tier| tier == Tier::Blocked)]),
+            names_the_bot: named.is_some(),
             is_unlisted_channel: ladder.is_unlisted_channel,
             verdicts: Verdicts::new(&view, (document, bot), &senders, &agent, is_served),
             turns: ladder

@@ -133,5 +133,5 @@ fn first_match<'a, T>(
         }
         taken = circuit.any(matched);
     }
-    found.into_iter().zip(entries.values().map(|entry| &entry.value)).collect()
+    found.into_iter().zip(entries.values().map(|entry| &entry.value)).filter(|(bit, _)| *bit != Bit::FALSE).collect()
 }

@@ -1,6 +1,7 @@
 //! Everything about an event that a policy can look at. Both sides of an edit share these.
 
 use chrono::{DateTime, Utc};
+use rustc_hash::FxHashSet;
 
 use super::{call::CallUnknowns, riddle::Riddles};
 use crate::{
@@ -44,14 +45,16 @@ pub struct Unknowns<'a> {
     pub(super) time: Scale<DateTime<Utc>>,
     pub(super) call: CallUnknowns<'a>,
     pub(super) riddles: Riddles,
+    /// The event is in none of these, since the edit does not reach them.
+    spared_chats: FxHashSet<Id>,
 }
 
 impl<'a> Unknowns<'a> {
     pub fn new(
         circuit: &'a Circuit,
         census: &'a Census<'a>,
-        bot: &'a str,
-        platform: Platform,
+        (bot, platform): (&'a str, Platform),
+        spared_chats: FxHashSet<Id>,
         now: DateTime<Utc>,
     ) -> Self {
         let flag = || circuit.unknown(Bit::TRUE);
@@ -84,7 +87,9 @@ impl<'a> Unknowns<'a> {
             failed: Family::any_of(circuit),
             patterns: Family::any_of(circuit),
             time: Scale::new(circuit, expiries.filter(|expires| *expires > now)),
-            call: CallUnknowns::new(circuit, census, platform, |id| chat.is_given(id, || in_chat)),
+            call: CallUnknowns::new(circuit, census, platform, |id| {
+                if spared_chats.contains(&id) { Bit::FALSE } else { chat.is_given(id, || in_chat) }
+            }),
             riddles: Riddles::default(),
             circuit,
             census,
@@ -94,11 +99,12 @@ impl<'a> Unknowns<'a> {
             in_chat,
             chat,
             sender,
+            spared_chats,
         }
     }
 
     pub fn chat_is(&self, id: Id) -> Bit {
-        self.place(&self.chat, id, id.is_chat())
+        self.place(&self.chat, id, id.is_chat() && !self.spared_chats.contains(&id))
     }
 
     pub fn channel_is(&self, id: Id) -> Bit {

@@ -186,3 +186,13 @@ fn only_the_person_is_named_when_a_tier_settles_everything() {
     assert_eq!(summaries(&checked(&member, &owner).widenings), [promoted]);
     assert_eq!(summaries(&checked(&member, &blocked).narrowings), ["discord:user:2 will be blocked everywhere."]);
 }
+
+#[test]
+fn a_new_bot_opens_only_its_owners_commands() {
+    opens(
+        "?",
+        "",
+        &telegram(""),
+        &["In every chat and DM of n, owners can now run /help, /talk, /new and 8 more commands."],
+    );
+}
