@@ -5,8 +5,11 @@ use actix_web::{
     web::{Bytes, Data, Json},
 };
 use postern_api::{ListEntry, ListInfo, ListTerm, Page, Paging};
-use postern_policy::Id;
-use postern_store::lists;
+use postern_policy::{
+    Document, Id, LookUp,
+    document::{Selector, Selectors},
+};
+use postern_store::{accounts::Role, lists};
 
 use crate::{
     auth::{Admin, Editor, Viewer},
@@ -63,7 +66,7 @@ pub async fn put_list_entry(
     Ok(Json(ListEntry { id, expires_at: expires_at.map(wire::time) }))
 }
 
-/// Take someone off a list.
+/// Take someone off a list. Where a hook or a route reads the list, that can widen, and takes an admin.
 #[utoipa::path(tag = "lists", responses((status = 204)))]
 #[delete("/lists/{name}/{id}")]
 pub async fn delete_list_entry(
@@ -72,7 +75,24 @@ pub async fn delete_list_entry(
     list: Name,
     member: Key<Id>,
 ) -> Result<HttpResponse> {
+    if editor.role < Role::Admin && steers(state.gate.head(&editor.tenant).await?.policy()?.document(), &list) {
+        return Err(ApiError::forbidden("a hook or a route reads this list, so only an admin may take someone off it"));
+    }
     let deleted =
         state.store().delete_list_entry(&editor.tenant, &list, &member.0.to_string(), &editor.actor()).await?;
     deleted.then(|| HttpResponse::NoContent().finish()).ok_or_else(|| ApiError::not_found("entry"))
+}
+
+/// Whether a list does more than admit: being off it may lift a hook's block, or lead to another agent.
+fn steers(document: &Document, list: &str) -> bool {
+    let look_up = LookUp::List(list.to_owned());
+    let (name, selector) = (look_up.to_string(), Selector::LookUp(look_up));
+    let is_in_a_group = document.groups.values().any(|group| group.list().contains(&selector));
+    let may_name = |selectors: &Selectors| {
+        selectors.list().iter().any(|one| *one == selector || is_in_a_group && matches!(one, Selector::Group(_)))
+    };
+    document.bots.values().any(|bot| {
+        bot.hooks.conditions().any(|(_, condition)| condition.source().contains(&name))
+            || bot.routes.iter().filter_map(|route| route.senders.as_ref()).any(may_name)
+    })
 }

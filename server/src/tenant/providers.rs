@@ -8,11 +8,11 @@ use actix_web::{
 };
 use postern_agent::{Endpoint, Kind, Line, Model, Role};
 use postern_api::{Page, Provider, ProviderKind, ProviderSettings, ProviderTest, ProviderTestResult};
-use postern_store::providers;
+use postern_store::{accounts, providers};
 use secrecy::SecretString;
 
 use crate::{
-    auth::{Admin, Viewer},
+    auth::{Admin, Member, Viewer},
     error::{ApiError, Result},
     input::Name,
     state::State,
@@ -25,14 +25,21 @@ const TRIAL: &str = "This is a connection test. Answer in one short sentence.";
 #[utoipa::path(tag = "providers", responses((status = 200, body = Page<Provider>)))]
 #[get("/providers")]
 pub async fn list_providers(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Provider>>> {
-    state.store().providers(&viewer.tenant).await?.into_iter().map(describe).collect::<Result<_>>().map(Json)
+    state
+        .store()
+        .providers(&viewer.tenant)
+        .await?
+        .into_iter()
+        .map(|provider| describe(provider, &viewer))
+        .collect::<Result<_>>()
+        .map(Json)
 }
 
 /// Get a model endpoint, without its key.
 #[utoipa::path(tag = "providers", responses((status = 200, body = Provider)))]
 #[get("/providers/{name}")]
 pub async fn get_provider(viewer: Viewer, state: Data<State>, name: Name) -> Result<Json<Provider>> {
-    describe(saved(&state, &viewer.tenant, &name).await?).map(Json)
+    describe(saved(&state, &viewer.tenant, &name).await?, &viewer).map(Json)
 }
 
 /// Save a model endpoint. A new URL erases the saved key.
@@ -51,7 +58,7 @@ pub async fn put_provider(
     };
     let settings = providers::Settings { kind, base_url: &base_url, api_key: api_key.as_ref() };
     state.store().put_provider(&admin.tenant, &name, settings, &admin.actor()).await?;
-    describe(saved(&state, &admin.tenant, &name).await?).map(Json)
+    describe(saved(&state, &admin.tenant, &name).await?, &admin).map(Json)
 }
 
 /// Remove a model endpoint that no agent uses.
@@ -128,7 +135,11 @@ async fn saved(state: &State, tenant: &str, name: &str) -> Result<providers::Mod
     state.store().provider(tenant, name).await?.ok_or_else(|| ApiError::not_found("provider"))
 }
 
-fn describe(provider: providers::Model) -> Result<Provider> {
+/// Some endpoints take their key in the URL's query, so only admins see that.
+fn describe(mut provider: providers::Model, reader: &Member) -> Result<Provider> {
+    if let Some(query) = provider.base_url.find('?').filter(|_| reader.role < accounts::Role::Admin) {
+        provider.base_url.truncate(query);
+    }
     let has_key = provider.has_key();
     Ok(Provider { name: provider.name, kind: wire::word(&provider.kind)?, base_url: provider.base_url, has_key })
 }

@@ -31,7 +31,7 @@ pub async fn list_tokens(viewer: Viewer, state: Data<State>) -> Result<Json<Page
     Ok(Json(tokens.collect()))
 }
 
-/// Create an API token. One that a token creates expires no later than that one.
+/// Create an API token. Of tokens, only an admin's can, and what it creates expires no later than it does.
 #[utoipa::path(tag = "tokens", responses((status = 201, body = IssuedApiToken)))]
 #[post("/tokens")]
 pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiToken>) -> Result<HttpResponse> {
@@ -41,7 +41,9 @@ pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiTo
     let role = role.ok_or_else(|| ApiError::forbidden("a token can't have a higher role than its maker"))?;
     let latest = match &viewer.caller.credential {
         Credential::Session => None,
-        Credential::Token(token) => token.expires_at,
+        Credential::Token(token) if viewer.role == Role::Admin => token.expires_at,
+        // A leaked token would otherwise outlive its revocation in one that it made.
+        Credential::Token(_) => return Err(ApiError::forbidden("only a person or an admin's token may make a token")),
     };
     let expires_at = expiry(new.expires_at)?.into_iter().chain(latest).min();
     let new = NewToken { name: label(&new.name)?, role, expires_at };
@@ -58,12 +60,13 @@ pub async fn revoke_token(viewer: Viewer, state: Data<State>, id: Key<String>) -
     Ok(HttpResponse::NoContent().finish())
 }
 
-/// A lesser token does not manage the greater ones of its maker.
+/// Below admin, a person manages their own tokens, and a token only itself.
 async fn managed_by(member: &Member, state: &State) -> Result<Vec<accounts::ApiToken>> {
     let mut tokens = state.store().api_tokens(&member.tenant).await?;
-    let in_person = matches!(member.caller.credential, Credential::Session);
-    tokens.retain(|token| {
-        member.role == Role::Admin || token.user_id == member.caller.user.id && (in_person || token.role <= member.role)
+    tokens.retain(|token| match &member.caller.credential {
+        _ if member.role == Role::Admin => true,
+        Credential::Session => token.user_id == member.caller.user.id,
+        Credential::Token(own) => token.id == own.id,
     });
     Ok(tokens)
 }

@@ -3,7 +3,7 @@
 use chrono::{SubsecRound, TimeDelta, Utc};
 use postern_api::{ListEntry, ListTerm};
 use postern_policy::Id;
-use postern_store::{Actor, lists, now};
+use postern_store::{Actor, accounts::Role, lists, now};
 use serde_json::{Value, json};
 
 use crate::support::{App, STRANGER, dm, page, refusal};
@@ -34,6 +34,30 @@ async fn an_entry_admits_until_it_expires_or_is_removed() {
     tenant.api.delete_list_entry("subscribers", id).await.unwrap();
     assert_eq!(outcome(5).await, "ignore");
     assert_eq!(refusal(tenant.api.delete_list_entry("subscribers", id).await).status, 404);
+}
+
+#[tokio::test]
+async fn an_editor_takes_nobody_off_a_list_that_a_hook_or_a_route_reads() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await.with_model().await;
+    let policy = r#"version: 1
+agents: { helper: { model: main/scripted } }
+groups: { novices: [list:new] }
+bots:
+  nova:
+    platform: telegram
+    dm: { agent: helper, members: [list:paid] }
+    routes: [{ for: [group:novices], agent: helper }]
+    hooks: { sender: [{ when: 'facts["list:banned"]', tier: blocked }] }
+"#;
+    tenant.api.put_policy(policy, Some(0), true).await.unwrap();
+    let editor = tenant.member(1, Role::Editor).await;
+    for (list, status) in [("banned", 403), ("new", 403), ("paid", 204)] {
+        let path = tenant.path(&format!("/lists/{list}/tg:user:5"));
+        tenant.raw.put(&path, json!({})).await.expect(200);
+        editor.call("DELETE", &path, Value::Null).await.expect(status);
+    }
+    tenant.api.delete_list_entry("banned", Id::TelegramUser(5)).await.unwrap();
 }
 
 #[tokio::test]

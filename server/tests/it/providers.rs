@@ -1,6 +1,7 @@
 //! Model endpoints.
 
 use postern_api::{ProviderKind, ProviderSettings, ProviderTest};
+use postern_store::accounts::Role;
 use postern_test_services::{Canned, Http};
 
 use crate::support::{App, Setup, refusal};
@@ -92,4 +93,14 @@ async fn a_provider_stays_while_an_agent_uses_it() {
     tenant.api.roll_back(0, None, true).await.unwrap();
     tenant.api.delete_provider("main").await.unwrap();
     assert_eq!(tenant.api.providers().await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn only_an_admin_sees_the_query_of_a_url() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    let url = format!("{}?key=secret", tenant.provider().base_url);
+    assert_eq!(tenant.api.put_provider("main", &at(&url, None)).await.unwrap().base_url, url);
+    let seen = tenant.member(1, Role::Editor).await.get(&tenant.path("/providers/main")).await.json();
+    assert_eq!(seen["base_url"], tenant.provider().base_url);
 }

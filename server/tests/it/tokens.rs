@@ -75,7 +75,10 @@ async fn only_an_admin_sees_or_revokes_the_tokens_of_others() {
     let greater = editor.post(&path, json!({ "name": "greater", "role": "editor" })).await.json();
     let lesser = editor.post(&path, json!({ "name": "lesser", "role": "viewer" })).await.json();
     let lesser = app.bearer(lesser["token"].as_str().unwrap());
-    for (caller, count) in [(&tenant.raw, 3), (&editor, 2), (&lesser, 1)] {
+    let peer = json!({ "name": "peer", "role": "viewer" });
+    lesser.post(&path, peer.clone()).await.refused(403, "forbidden");
+    editor.post(&path, peer).await.expect(201);
+    for (caller, count) in [(&tenant.raw, 4), (&editor, 3), (&lesser, 1)] {
         assert_eq!(caller.get(&path).await.json()["items"].as_array().unwrap().len(), count);
     }
     let (admins, greater) = (tenant.api.tokens().await.unwrap().remove(0).id, greater["id"].as_str().unwrap());
