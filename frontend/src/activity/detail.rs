@@ -5,7 +5,7 @@ use postern_api::DecisionDetail;
 
 use super::trace::Trace;
 use super::turn::{Turn, is_settled};
-use super::wording::{OutcomeBadge, place, who, why};
+use super::wording::{OutcomeBadge, place, said, who, why};
 use crate::query::Query;
 use crate::remote::{Remote, every};
 use crate::tenant::Tenant;
@@ -46,7 +46,7 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
     let (revision, sender) = (decision.revision, decision.sender);
     let only =
         move |label, filter: String| view! { <LinkButton label href=tenant.path(&format!("/activity?{filter}")) /> };
-    let said = match decision.text {
+    let said = match said(&decision) {
         Some(text) => view! { <blockquote class="said">{text}</blockquote> }.into_any(),
         None => view! { <p class="small">"Its text was not kept, because it did not reach an agent."</p> }.into_any(),
     };

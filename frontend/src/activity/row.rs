@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use postern_api::LoggedDecision;
 
-use super::wording::{OutcomeBadge, place, who, why};
+use super::wording::{OutcomeBadge, place, said, who, why};
 use crate::query::Query;
 use crate::ui::{Avatar, Time};
 
@@ -9,8 +9,8 @@ use crate::ui::{Avatar, Time};
 #[component]
 pub fn DecisionRow(decision: LoggedDecision) -> impl IntoView {
     let query = Query::current();
-    let (who, place, why) = (who(&decision), place(&decision), why(&decision));
-    let LoggedDecision { id, at, bot, outcome, text, .. } = decision;
+    let (who, place, why, text) = (who(&decision), place(&decision), why(&decision), said(&decision));
+    let LoggedDecision { id, at, bot, outcome, .. } = decision;
     view! {
         <li>
             <button class="row decision" on:click=move |_| query.set("decision", &id)>

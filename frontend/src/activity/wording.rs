@@ -1,7 +1,8 @@
 use leptos::prelude::*;
 use postern_api::LoggedDecision;
-use postern_api::engine::{Keyword, Outcome, Reason};
+use postern_api::engine::{Id, Keyword, Outcome, Reason};
 
+use crate::tenant::Tenant;
 use crate::ui::{Badge, Tone};
 use crate::words;
 
@@ -57,6 +58,16 @@ pub fn place(decision: &LoggedDecision) -> String {
     let named = |name: &Option<String>| name.clone().filter(|name| !name.is_empty());
     let chat = named(&decision.chat_name).unwrap_or_else(|| chat.to_string());
     named(&decision.channel_name).map_or_else(|| chat.clone(), |channel| format!("{chat} › #{channel}"))
+}
+
+/// The text that was kept, with Discord's markup for a mention of the bot as people saw it.
+pub fn said(decision: &LoggedDecision) -> Option<String> {
+    let text = decision.text.clone()?;
+    let bot = untrack(|| Tenant::current().find_bot(|bot| bot.name == decision.bot));
+    Some(match bot.map(|bot| (bot.user_id, bot.username)) {
+        Some((Id::DiscordUser(id), username)) => text.replace(&format!("<@{id}>"), &format!("@{username}")),
+        _ => text,
+    })
 }
 
 /// A decision's outcome.

@@ -4,6 +4,7 @@ use postern_api::{Bot, BotSettings, BotSlot, Delivery, Role};
 
 use super::Status;
 use crate::account::Session;
+use crate::query::Query;
 use crate::remote::Task;
 use crate::tenant::{Only, Tenant};
 use crate::ui::{Button, Card, Choice, Choices, Dialog, Failure, Field, Form, Table, Toaster};
@@ -13,8 +14,9 @@ use crate::ui::{Button, Card, Choice, Choices, Dialog, Failure, Field, Form, Tab
 pub fn Connection(bot: Bot, live: Signal<Option<Bot>>) -> impl IntoView {
     let (tenant, toaster, task) = (Tenant::current(), expect_context::<Toaster>(), Task::new());
     let (own_token, bot) = (!bot.sandbox, StoredValue::new(bot));
-    let replacing = RwSignal::new(false);
-    let close = Callback::new(move |()| replacing.set(false));
+    let query = Query::current();
+    let replacing = query.text("token");
+    let close = Callback::new(move |()| query.set("token", ""));
     let restart = move || {
         let name = bot.get_value().name;
         task.change(tenant.api.call(async move |api| api.restart_bot(&name).await), move |_| {
@@ -25,7 +27,7 @@ pub fn Connection(bot: Bot, live: Signal<Option<Bot>>) -> impl IntoView {
         view! {
             <Only role=Role::Admin>
                 <Button label="Reconnect" task on_press=restart />
-                {own_token.then(|| view! { <Button label="Replace the token" on_press=move || replacing.set(true) /> })}
+                {own_token.then(|| view! { <Button label="Replace the token" on_press=move || query.set("token", "new") /> })}
             </Only>
         }
     };
@@ -35,7 +37,7 @@ pub fn Connection(bot: Bot, live: Signal<Option<Bot>>) -> impl IntoView {
             <Failure task />
             <Table columns=&["Way", "Status", "Revision in force", "Latency"]>{rows}</Table>
         </Card>
-        <Show when=move || replacing.get()>
+        <Show when=move || own_token && replacing.get() == "new">
             <Dialog title="Replace the token" on_close=close><TokenForm bot=bot.get_value() close /></Dialog>
         </Show>
     }

@@ -3,7 +3,7 @@ use postern_api::{Bot, Finding, Role};
 
 use crate::remote::Task;
 use crate::tenant::{Only, Tenant};
-use crate::ui::{Button, Confirmer, Issue, Toaster, Tone};
+use crate::ui::{Button, Confirmer, Issue, LinkButton, Toaster, Tone};
 
 /// Whether anything is wrong with a bot.
 pub fn has_findings(bot: &Bot) -> bool {
@@ -25,6 +25,8 @@ fn Row(bot: String, tone: Tone, finding: Finding, task: Task) -> impl IntoView {
     let (tenant, confirmer, toaster) = (Tenant::current(), expect_context::<Confirmer>(), expect_context::<Toaster>());
     let is_webhook = finding.code == "foreign_webhook";
     let message = format!("`{bot}`: {}", finding.message);
+    let page = StoredValue::new(tenant.path(&format!("/bots/{bot}?token=new")));
+    let needs_token = finding.code == "token_revoked";
     let mend = Callback::new(move |()| {
         let bot = bot.clone();
         if is_webhook {
@@ -42,7 +44,11 @@ fn Row(bot: String, tone: Tone, finding: Finding, task: Task) -> impl IntoView {
     let label = if is_webhook { "Remove the webhook" } else { "Check again" };
     view! {
         <Issue tone message fix=Some(finding.fix)>
-            <Only role=Role::Admin><Button label task on_press=mend /></Only>
+            <Only role=Role::Admin>
+                <Show when=move || needs_token fallback=move || view! { <Button label task on_press=mend /> }>
+                    <LinkButton label="Give it a new token" href=page.get_value() />
+                </Show>
+            </Only>
         </Issue>
     }
 }

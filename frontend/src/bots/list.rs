@@ -27,7 +27,7 @@ pub fn Bots() -> impl IntoView {
 pub fn BotRows() -> impl IntoView {
     let tenant = Tenant::current();
     let row = move |bot: Bot| {
-        let (revision, troubled) = (bot.revision, has_findings(&bot));
+        let (revision, troubled) = (bot.revision, bot.status == "connected" && has_findings(&bot));
         let behind = move || tenant.policy.with(|head| head.revision > revision) == Some(true);
         let href = tenant.path(&format!("/bots/{}", bot.name));
         view! {
@@ -39,7 +39,7 @@ pub fn BotRows() -> impl IntoView {
                 </div>
                 {bot.sandbox.then(|| view! { <Badge text="Sandbox" tone=Tone::Accent /> })}
                 {troubled.then(|| view! { <Badge text="Needs attention" tone=Tone::Warn /> })}
-                <span class="small">"Revision " {revision} {move || behind().then_some(", behind")}</span>
+                <span class="small roomy-only">"Revision " {revision} {move || behind().then_some(", behind")}</span>
                 <Status name=bot.status />
             </a>
         }

@@ -72,5 +72,5 @@ fn Removal(name: String) -> impl IntoView {
         });
     };
     let actions = move || view! { <Button label="Remove this bot" look="danger" on_press=remove /> };
-    view! { <Card title="Remove" about=CONSEQUENCE actions>{()}</Card> }
+    view! { <Card title="Remove" about=CONSEQUENCE actions /> }
 }

@@ -2,18 +2,20 @@ use leptos::prelude::*;
 use postern_api::engine::edit::Edit;
 use postern_api::engine::{Change, Diff, Event};
 
+use super::place_names::PlaceNames;
 use crate::ui::{Badge, Button, Notice, Prose, Tone};
 
 /// What a change opens and closes. With `fix`, it offers the edits that undo an unwanted side effect.
 #[component]
 pub fn Changes(diff: Diff, #[prop(optional)] fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
+    let names = PlaceNames::load();
     let unchanged = diff.widenings.is_empty() && diff.narrowings.is_empty();
     let list = move |title: &'static str, tone: Tone, changes: Vec<Change>| {
         (!changes.is_empty()).then(|| {
             view! {
                 <section class=tone.on("changes") aria-label=title>
                     <h3>{title}</h3>
-                    <ul class="rows">{changes.into_iter().map(|change| view! { <Row change fix /> }).collect_view()}</ul>
+                    <ul class="rows">{changes.into_iter().map(|change| view! { <Row change fix names /> }).collect_view()}</ul>
                 </section>
             }
         })
@@ -26,15 +28,20 @@ pub fn Changes(diff: Diff, #[prop(optional)] fix: Option<Callback<Vec<Edit>>>) -
 }
 
 #[component]
-fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
+fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>, names: PlaceNames) -> impl IntoView {
     let offer = change.fix.zip(fix).map(|(offer, fix)| {
         view! { <Button label=offer.label look="wrapping" on_press=move || fix.run(offer.edits.clone()) /> }
+    });
+    let details = (!change.details.is_empty()).then(|| {
+        let lines = change.details.into_iter().map(|text| view! { <p class="small"><Sentence text names /></p> });
+        view! { <details class="example"><summary>"In full"</summary>{lines.collect_view()}</details> }
     });
     view! {
         <li class="row">
             <div class="grow">
-                <p><Prose text=change.summary /></p>
-                {change.example.map(|event| view! { <Example event /> })}
+                <p><Sentence text=change.summary names /></p>
+                {details}
+                {change.example.map(|event| view! { <Example event names /> })}
             </div>
             {(!change.certain).then(|| view! { <Badge text="Not certain" /> })}
             {offer}
@@ -42,9 +49,14 @@ fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
     }
 }
 
+#[component]
+fn Sentence(text: String, names: PlaceNames) -> impl IntoView {
+    move || view! { <Prose text=names.put_into(&text) /> }
+}
+
 /// An event that shows a change, field by field.
 #[component]
-fn Example(event: Event) -> impl IntoView {
+fn Example(event: Event, names: PlaceNames) -> impl IntoView {
     let action = match (&event.call, &event.command) {
         (Some(call), _) => format!("asks for `{}`", call.capability),
         (None, Some(command)) => format!("runs `/{command}`"),
@@ -57,7 +69,7 @@ fn Example(event: Event) -> impl IntoView {
     view! {
         <details class="example">
             <summary>"Example"</summary>
-            <p class="small"><Prose text=format!("`{}` {action} in {place}.", event.sender.id) /></p>
+            <p class="small"><Sentence text=format!("`{}` {action} in {place}.", event.sender.id) names /></p>
             <pre>{serde_json::to_string_pretty(&event).ok()}</pre>
         </details>
     }

@@ -34,12 +34,14 @@ pub fn History() -> impl IntoView {
             <li>
                 <button class="row" aria-current=selected on:click=select>
                     <span class="grow">
-                        <strong>"Revision " {revision}</strong>
+                        <span class="cluster">
+                            <strong class="grow">"Revision " {revision}</strong>
+                            {widens.then(|| view! { <Badge text="Opens" tone=Tone::Warn /> })}
+                            <Show when=move || head.get() == Some(revision)><Badge text="In force" tone=Tone::Good /></Show>
+                        </span>
                         <span class="muted line clip">{words::sentence(&summary)}</span>
                         <span class="small line clip"><Time at /> " · " {author}</span>
                     </span>
-                    {widens.then(|| view! { <Badge text="Opens" tone=Tone::Warn /> })}
-                    <Show when=move || head.get() == Some(revision)><Badge text="In force" tone=Tone::Good /></Show>
                 </button>
             </li>
         }

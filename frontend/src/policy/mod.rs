@@ -7,6 +7,7 @@ mod history;
 mod hunks;
 mod import;
 mod page;
+mod place_names;
 mod publisher;
 mod review;
 mod who;

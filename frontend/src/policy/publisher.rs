@@ -14,6 +14,8 @@ use crate::ui::on_leaving_the_page;
 pub enum Origin {
     /// Edits, which apply to whichever revision is in force.
     Form,
+    /// Such edits, which were to be published with no review, and were refused.
+    Held,
     /// A whole text, which began as this revision.
     Editor { base: i64 },
     /// The text of an earlier revision.
@@ -54,8 +56,12 @@ impl Publisher {
 
     /// Opens the review of some edits.
     pub fn review(self, title: String, edits: Vec<Edit>) {
+        self.propose_edits(title, edits, Origin::Form);
+    }
+
+    fn propose_edits(self, title: String, edits: Vec<Edit>, origin: Origin) {
         let draft = Draft { text: None, edits };
-        self.propose(Proposal { title, draft, origin: Origin::Form, on_published: Arc::new(|| ()) });
+        self.propose(Proposal { title, draft, origin, on_published: Arc::new(|| ()) });
     }
 
     /// Publishes edits at once if nothing stands in their way, and otherwise opens their review, which says what does.
@@ -67,7 +73,7 @@ impl Publisher {
         });
         task.change(call, move |published| {
             if !published {
-                self.review(title, edits);
+                self.propose_edits(title, edits, Origin::Held);
             }
         });
     }

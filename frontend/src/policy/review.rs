@@ -59,10 +59,13 @@ fn Findings(review: Review, origin: Origin, fix: Callback<Vec<Edit>>) -> impl In
     });
     view! {
         {overtaken}
+        {(origin == Origin::Held && review.diff.as_ref().is_some_and(|diff| diff.widens)).then(|| view! {
+            <p class="muted">"This step changes the policy, and Postern opens no access, however slight, without your yes."</p>
+        })}
         {review.diff.clone().map(|diff| view! { <Changes diff fix /> })}
         <div class="card" hidden=all_clear(&review)><Checks review=review.clone() /></div>
         // Someone who filled in a form has not asked to read YAML.
-        <details open={origin != Origin::Form}>
+        <details open={!matches!(origin, Origin::Form | Origin::Held)}>
             <summary>"Changes to the text"</summary>
             <Hunks hunks=review.hunks />
         </details>

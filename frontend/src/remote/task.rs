@@ -28,7 +28,7 @@ impl Task {
             }
             self.running.set(false);
             match answer {
-                Ok(value) => then(value),
+                Ok(value) => untrack(|| then(value)),
                 Err(error) => self.fail(error),
             }
         });

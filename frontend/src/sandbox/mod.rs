@@ -49,13 +49,13 @@ fn Trial(world: Sandbox, platform: Platform) -> impl IntoView {
                     <LinkButton label="See the policy" look="quiet" href=tenant.path("/policy") />
                 </Steps>
                 <Show when=move || stage.decisions.with(Vec::is_empty) == Some(false)>
-                    <Card title="Latest decisions">
+                    <div class="beside-only"><Card title="Latest decisions">
                         <ul class="rows">
-                            <For each=move || stage.decisions.get().into_iter().flatten().take(4) key=|decision| decision.id.clone() let:decision>
+                            <For each=move || stage.decisions.get().into_iter().flatten().take(3) key=|decision| decision.id.clone() let:decision>
                                 <DecisionRow decision />
                             </For>
                         </ul>
-                    </Card>
+                    </Card></div>
                 </Show>
             </div>
             <ChatPane stage />

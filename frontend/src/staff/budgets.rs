@@ -18,7 +18,7 @@ pub fn Budgets() -> impl IntoView {
         };
         view! {
             <tr>
-                <td><code>{key}</code></td>
+                <td class="roomy"><code>{key}</code></td>
                 <td>{left.map_or_else(|| "–".into(), |left| left.to_string())}</td>
                 <td><Badge text tone dot=true /></td>
             </tr>
@@ -32,7 +32,7 @@ pub fn Budgets() -> impl IntoView {
             .into_any()
     };
     view! {
-        <Page title="Budgets" about="The platforms' limits, which all workers share. The tightest come first.">
+        <Page title="Budgets" about="The platforms' limits and Postern's own, which all workers share. The tightest come first.">
             <div class="card"><Loaded remote=budgets children=list /></div>
         </Page>
     }

@@ -32,7 +32,7 @@ pub fn Slots(slots: Remote<Vec<Slot>>, workers: Remote<Vec<Worker>>) -> impl Int
         let (latency, queues) = (words::latency(slot.latency_ms), format!("{} / {}", slot.inbox, slot.outbox));
         view! {
             <tr>
-                <td>
+                <td class="roomy">
                     <strong>{bot}</strong>
                     <p class="small">{tenant_name} " · " {words::platform(platform)} {(shards > 1).then(|| format!(" · shard {shard} of {shards}"))}</p>
                 </td>

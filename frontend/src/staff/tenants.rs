@@ -35,7 +35,7 @@ pub fn Tenants() -> impl IntoView {
         };
         view! {
             <tr>
-                <td><strong>{name}</strong><p class="small"><code>{id}</code></p></td>
+                <td class="roomy"><strong>{name}</strong><p class="small"><code>{id}</code></p></td>
                 <td><Badge text tone /></td>
                 <td>{bots}</td>
                 <td>{revision}</td>

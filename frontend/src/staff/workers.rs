@@ -37,7 +37,7 @@ fn Row(worker: Worker) -> impl IntoView {
         confirmer.ask(
             "Drain",
             &subject,
-            "It hands its slots to the other workers, and takes no more. With no other worker, its bots go offline.",
+            "It hands its slots to the other workers, and takes no more. Until there is another worker, it goes on serving.",
             move || {
                 let id = id.clone();
                 staff.call(async move |api| api.drain_worker(&id).await)

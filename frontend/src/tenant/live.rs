@@ -45,8 +45,11 @@ pub fn follow(tenant: Tenant) {
             LiveEvent::Bots | LiveEvent::Published { .. } | LiveEvent::Reload => refresh.now(),
         }
     };
-    let open = move || Stream::open(&tenant.api.client().events_url(), hear);
+    // Over HTTP/1.1 a browser keeps six connections to a host, so tabs that are out of sight must give theirs up.
+    let open = move || (!document().hidden()).then(|| Stream::open(&tenant.api.client().events_url(), hear)).flatten();
     let stream = StoredValue::new_local(open());
+    let sight = window_event_listener_untyped("visibilitychange", move |_| stream.set_value(open()));
+    on_cleanup(move || sight.remove());
     every(Duration::from_secs(3), move || {
         let state =
             stream.with_value(|stream| stream.as_ref().map_or(EventSource::CLOSED, |open| open.source.ready_state()));

@@ -3,10 +3,10 @@ use leptos::prelude::*;
 /// How many `hue-N` classes the stylesheet has.
 const HUES: u32 = 5;
 
-/// A name's initial, in a colour that the name always gets.
+/// A name's initial, in a colour that the letter always gets.
 #[component]
 pub fn Avatar(#[prop(into)] name: String) -> impl IntoView {
-    let hue = name.chars().map(|letter| u32::from(letter) % HUES).sum::<u32>() % HUES;
+    let hue = name.chars().next().map_or(0, u32::from) % HUES;
     let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
     view! { <span class=format!("avatar hue-{hue}") aria-hidden="true">{initial}</span> }
 }

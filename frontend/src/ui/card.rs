@@ -6,7 +6,7 @@ pub fn Card(
     #[prop(into)] title: String,
     #[prop(optional, into)] about: Option<String>,
     #[prop(optional, into)] actions: ViewFnOnce,
-    children: Children,
+    #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     view! {
         <section class="card" aria-label=title.clone()>
@@ -17,7 +17,7 @@ pub fn Card(
                 </div>
                 <div class="cluster">{actions.run()}</div>
             </header>
-            {children()}
+            {children.map(|children| children())}
         </section>
     }
 }

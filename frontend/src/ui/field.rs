@@ -25,6 +25,11 @@ pub fn Field(
 ) -> impl IntoView {
     let id = fresh_id();
     let (hint_id, list_id) = (format!("{id}-hint"), format!("{id}-list"));
+    // An input that names a list is announced as a menu, even if the list is empty.
+    let list = {
+        let list_id = list_id.clone();
+        move || (!suggestions.read().is_empty()).then(|| list_id.clone())
+    };
     let offered = move || suggestions.get().into_iter().map(|text| view! { <option value=text /> }).collect_view();
     view! {
         <div class="field">
@@ -38,7 +43,7 @@ pub fn Field(
                 autocapitalize="off"
                 spellcheck="false"
                 placeholder=move || placeholder.get()
-                list=list_id.clone()
+                list=list
                 aria-describedby=hint_id.clone()
                 bind:value=value
             />

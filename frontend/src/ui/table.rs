@@ -10,12 +10,12 @@ pub fn Table(
     children: Children,
 ) -> impl IntoView {
     view! {
-        <div class="table-scroll">
+        <div class="table-scroll" tabindex="0">
             <table>
                 <thead>
                     <tr>
                         {columns.iter().map(|column| view! { <th scope="col">{*column}</th> }).collect_view()}
-                        {actions.then(|| view! { <th scope="col"><span class="unseen">"Actions"</span></th> })}
+                        {actions.then(|| view! { <th scope="col" class="actions"><span class="unseen">"Actions"</span></th> })}
                     </tr>
                 </thead>
                 <tbody>{children()}</tbody>
