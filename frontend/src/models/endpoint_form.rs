@@ -41,7 +41,7 @@ pub fn EndpointForm(
 
     // A test speaks only for the settings that it was made with.
     let (models, verdict) = (RwSignal::new(None::<Vec<String>>), RwSignal::new(None::<String>));
-    Effect::watch(move || settings.track(), move |_, _, _| (models.set(None), verdict.set(None)), false);
+    Effect::watch(move || settings.get(), move |_, _, _| (models.set(None), verdict.set(None)), false);
     let test = move |tried: Option<String>| {
         let (name, listing, test) =
             (name(), tried.is_none(), ProviderTest { settings: Some(settings.get()), model: tried });

@@ -61,5 +61,5 @@ pub fn Confirmations() -> impl IntoView {
 /// Calls `leave` whenever the path changes.
 pub fn on_leaving_the_page(leave: impl Fn() + 'static) {
     let path = use_location().pathname;
-    Effect::watch(move || path.track(), move |_, _, _| leave(), false);
+    Effect::watch(move || path.get(), move |_, _, _| leave(), false);
 }

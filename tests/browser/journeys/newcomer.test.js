@@ -79,12 +79,10 @@ journey("a newcomer goes from the sign-in link to an answer on both platforms", 
   await step("a leftover webhook and privacy mode are named with their fixes", async () => {
     const settings = { privacy_mode: true, foreign_webhook: "https://old-bot.invalid/hook" };
     await world.change("configure", { bot: "telegram", settings });
-    tab.expectRefusals(409);
     await tab.follow("Connect another bot");
     await tab.choose("Telegram");
     await tab.fill("Bot token", world.bot("telegram").token);
     await tab.press("Check and connect");
-    await tab.publishWidening();
     await tab.sees("a webhook at old-bot.invalid");
     await tab.sees("Send /setprivacy to @BotFather");
     await tab.inspect("setup-findings");

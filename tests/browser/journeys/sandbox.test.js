@@ -30,12 +30,9 @@ journey("someone with no token and no key tries the sandbox", async ({ tab, post
     ["Telegram", "Example Group", "Example Group"],
   ]) {
     await step(`on ${platform}, a few presses lead to a bot that serves a chat`, async () => {
-      tab.expectRefusals(409);
       await tab.follow(platform);
       await tab.sees(`stand-in for ${platform}`);
       await tab.press("Connect the sandbox bot");
-      // In a Telegram bot's business chats everyone counts as a member, even while no agent answers there.
-      if (platform === "Telegram") await tab.publishWidening();
       await tab.press("Send it as Ada Example");
       await tab.sees("You are now an owner", messages("demo_bot"));
       await tab.pick("Chat", chat);
