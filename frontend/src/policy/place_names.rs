@@ -1,7 +1,5 @@
 use std::collections::BTreeMap;
 
-use leptos::prelude::*;
-
 use crate::remote::Remote;
 use crate::tenant::Tenant;
 

@@ -41,10 +41,11 @@ fn Trial(world: Sandbox, platform: Platform) -> impl IntoView {
     let tenant = Tenant::current();
     let stage = Stage::new(world, platform);
     let courier = Callback::new(move |code| view! { <Courier stage code /> }.into_any());
+    let greeter = Callback::new(move |()| view! { <Greeter stage /> }.into_any());
     view! {
         <div class="split trial">
             <div class="stack">
-                <Steps track=Track::Sandbox(platform) bot=stage.bot courier>
+                <Steps track=Track::Sandbox(platform) bot=stage.bot courier greeter>
                     <LinkButton label="Connect a real bot" href=tenant.path("/setup") />
                     <LinkButton label="See the policy" look="quiet" href=tenant.path("/policy") />
                 </Steps>
@@ -77,5 +78,24 @@ fn Courier(stage: Stage, code: String) -> impl IntoView {
             <div class="cluster"><Button label=format!("Send it as {}", person.label) look="primary" glyph=Glyph::SEND task on_press=send /></div>
             <Failure task />
         }
+    })
+}
+
+/// Writes in the first shared place, since Telegram tells a bot of a group only when something happens there.
+#[component]
+fn Greeter(stage: Stage) -> impl IntoView {
+    let task = Task::new();
+    let mut places = stage.world.get_value().places.into_iter();
+    let place = places.find(|place| place.platform == stage.platform && place.kind != "dm")?;
+    let (name, person) = (place.name, place.people.into_iter().next()?);
+    let greet = move || {
+        stage.person.set(person.clone());
+        stage.shared_place.set(name.clone());
+        stage.say(task, "Hello, everyone".into(), || ());
+    };
+    Some(view! {
+        <p class="muted">"The bot learns of a chat once something is said there."</p>
+        <div class="cluster"><Button label=format!("Say hello in {}", place.label) look="primary" glyph=Glyph::SEND task on_press=greet /></div>
+        <Failure task />
     })
 }

@@ -7,7 +7,13 @@ use crate::ui::{Pending, Select};
 
 /// Picks one of the chats that a bot is in, and serves it.
 #[component]
-pub fn ChatStep(bot: Bot, chats: Remote<Vec<BotChat>>) -> impl IntoView {
+pub fn ChatStep(
+    bot: Bot,
+    chats: Remote<Vec<BotChat>>,
+    /// Writes in a chat on the person's behalf, where that can be done.
+    #[prop(optional_no_strip)]
+    greeter: Option<Callback<(), AnyView>>,
+) -> impl IntoView {
     let bot = StoredValue::new(bot);
     let picked = RwSignal::new(String::new());
     let chat = Signal::derive(move || {
@@ -19,10 +25,14 @@ pub fn ChatStep(bot: Bot, chats: Remote<Vec<BotChat>>) -> impl IntoView {
     });
     let value = Signal::derive(move || chat.get().map(|chat| chat.id.to_string()).unwrap_or_default());
     let waiting = move || {
+        if let Some(greeter) = greeter {
+            return greeter.run(());
+        }
         view! {
             <p class="muted">"Add the bot to a server or a group. If it is in one already, write something there. The chat then appears here."</p>
             <div class="cluster"><InviteLink bot=bot.get_value() /></div>
         }
+        .into_any()
     };
     view! {
         <Pending remote=chats />

@@ -28,6 +28,9 @@ pub fn Steps(
     /// See [`OwnerCode`].
     #[prop(optional)]
     courier: Option<Callback<String, AnyView>>,
+    /// See [`ChatStep`].
+    #[prop(optional)]
+    greeter: Option<Callback<(), AnyView>>,
     children: ChildrenFn,
 ) -> impl IntoView {
     let (tenant, task) = (Tenant::current(), Task::new());
@@ -67,7 +70,7 @@ pub fn Steps(
                             {move || settled().map(|bot| view! { <OwnerCode bot courier /> })}
                         </Step>
                         <Step number=4 title="Serve a first chat" outcomes>
-                            {move || settled().map(|bot| view! { <ChatStep bot chats /> })}
+                            {move || settled().map(|bot| view! { <ChatStep bot chats greeter /> })}
                         </Step>
                     </ol>
                     <Show when=move || outcomes.read().iter().all(Option::is_some)>

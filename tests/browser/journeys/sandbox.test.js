@@ -35,6 +35,7 @@ journey("someone with no token and no key tries the sandbox", async ({ tab, post
       await tab.press("Connect the sandbox bot");
       await tab.press("Send it as Ada Example");
       await tab.sees("You are now an owner", messages("demo_bot"));
+      if (platform === "Telegram") await tab.press(`Say hello in ${chat}`);
       await tab.pick("Chat", chat);
       await tab.press("Review");
       await tab.publishWidening();

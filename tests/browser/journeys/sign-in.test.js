@@ -64,7 +64,7 @@ async function walk({ tab, postern, step }) {
     await tab.page.goto(link);
     await tab.press("Sign out");
     await tab.sees("Sign in to Postern");
-    tab.expectRefusals(401);
+    tab.expectRefusals(400);
     await tab.page.goto(link);
     await tab.sees(/link/, tab.page.getByRole("alert"));
   });
