@@ -10,15 +10,15 @@ use crate::{
     who::{Census, Room, Spot, Venue},
 };
 
-/// The chats of `bot` that now list their channels, without `"*"`, and did not before.
+/// The chats of `bot` that now list their channels, without `"*"`, and were served whole before.
 pub fn newly_restricted<'a>(old: &Document, new: &'a Document, bot: &'a str, platform: Platform) -> Vec<Spot<'a>> {
-    let had_channels =
-        |key| old.bots.get(bot).and_then(|it| it.chats.get(key)).is_some_and(|it| !it.channels.is_empty());
-    // A new bot had no channel to close.
-    let chats =
-        new.bots.get(bot).filter(|it| it.platform == platform && old.bots.contains_key(bot)).map(|it| &it.chats);
+    let had_every_channel = |key| {
+        let entry = old.bots.get(bot).and_then(|it| it.chats.get(key).or_else(|| it.chats.get(&EntryKey::Any)));
+        entry.is_some_and(|entry| entry.channels.is_empty())
+    };
+    let chats = new.bots.get(bot).filter(|it| it.platform == platform).map(|it| &it.chats);
     let restricted = chats.into_iter().flatten().filter(|(key, chat)| {
-        !chat.channels.is_empty() && !chat.channels.contains_key(&EntryKey::Any) && !had_channels(*key)
+        !chat.channels.is_empty() && !chat.channels.contains_key(&EntryKey::Any) && had_every_channel(*key)
     });
     restricted.map(|(key, _)| Venue { bot, platform, room: Room::Chat(key.clone()) }.spot(None)).collect()
 }

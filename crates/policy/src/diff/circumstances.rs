@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, TimeDelta, Timelike, Utc};
 
 use super::{perk::Perk, replay::Replay};
 use crate::{Call, Event, Id, OnBehalfOf, TaskMode, document::slug, who::Mark};
@@ -33,7 +33,11 @@ impl Replay<'_> {
             (!event.roster.is_empty(), "when certain other bots are in the chat"),
             (!event.message_id.is_empty(), "for certain messages"),
         ];
+        let thread = event.thread.as_ref().map(|thread| thread.id).filter(|id| self.census.names(*id));
+        let parent = event.channel.as_ref().map(|channel| channel.id).filter(|id| self.census.names(*id));
+        let parent = parent.map_or_else(|| "another channel".to_owned(), |id| id.to_string());
         let described = [
+            thread.map(|thread| format!("only if {thread} is a thread in {parent}")),
             chat_name.map(|name| format!("if the chat has a name like \"{name:.60}\"")),
             channel_name.map(|name| format!("if the channel has a name like \"{name:.60}\"")),
             has_odd_name.then(|| format!("if they have a name like \"{:.60}\"", sender.name)),
@@ -72,25 +76,28 @@ impl Replay<'_> {
     }
 
     fn name_period(&self, perk: Perk<'_>, situation: &Event) -> Option<String> {
-        let start = situation.at.unwrap_or(self.now);
+        let (start, end) = (situation.at.unwrap_or(self.now), self.end_of(perk, situation));
         let holds_at = |time: DateTime<Utc>| self.gains(perk, &Event { at: Some(time), ..situation.clone() });
-        let show = |time: DateTime<Utc>| time.format("%Y-%m-%d %H:%M UTC");
-        let mut week = (1..7 * 24).filter_map(|hours| start.checked_add_signed(TimeDelta::hours(hours)));
-        if self.reads_the_clock() && !week.all(holds_at) {
+        let show = |time: DateTime<Utc>| time.format(if time.second() == 0 { "%F %R UTC" } else { "%F %T UTC" });
+        let steps = (1..7 * 24).map(TimeDelta::hours).chain((1..120).map(|months| TimeDelta::days(months * 31)));
+        let later = steps.filter_map(|step| start.checked_add_signed(step));
+        if self.reads_the_clock() && !later.take_while(|time| end.is_none_or(|end| *time < end)).all(holds_at) {
             return Some(format!("at certain times, such as {}", show(start)));
         }
         let from = (start > self.now).then(|| format!("from {}", show(start)));
-        let until = self.end_of(perk, situation).map(|end| format!("until {}", show(end)));
-        let bounds: Vec<_> = from.into_iter().chain(until).collect();
+        let bounds: Vec<_> = from.into_iter().chain(end.map(|end| format!("until {}", show(end)))).collect();
         (!bounds.is_empty()).then(|| bounds.join(" "))
     }
 
-    /// When the expiry of one of the sender's grants ends the gain.
+    /// When the gain ends, because one of the sender's grants expires or a time that a hook names has come.
     pub fn end_of(&self, perk: Perk<'_>, situation: &Event) -> Option<DateTime<Utc>> {
         let (sender, start) = (&situation.sender, situation.at.unwrap_or(self.now));
         let grants = self.census.documents.iter().flat_map(|document| &document.grants);
         let own = grants.filter(|it| it.to == sender.id || sender.roles.iter().flatten().any(|role| *role == it.to));
-        let expiries: BTreeSet<_> = own.filter_map(|grant| grant.expires).filter(|time| *time > start).collect();
+        let quoted = self.conditions().flat_map(|source| source.split(['"', '\'']));
+        let named = quoted.filter_map(|text| DateTime::parse_from_rfc3339(text).ok()).map(|time| time.to_utc());
+        let expiries: BTreeSet<_> =
+            own.filter_map(|grant| grant.expires).chain(named).filter(|time| *time > start).collect();
         let has_ended = |time: &DateTime<Utc>| !self.gains(perk, &Event { at: Some(*time), ..situation.clone() });
         expiries.into_iter().take(MAX_EXPIRIES).find(has_ended)
     }

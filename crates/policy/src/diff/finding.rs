@@ -32,13 +32,19 @@ pub struct Finding<'a> {
 }
 
 impl Finding<'_> {
-    pub fn differs_in_place_only(&self, other: &Self) -> bool {
-        (&self.crowd, &self.marks, &self.perks, &self.extents, &self.circumstances)
-            == (&other.crowd, &other.marks, &other.perks, &other.extents, &other.circumstances)
+    /// Whether the two differ only in who gains, or only in where.
+    pub fn can_absorb(&self, other: &Self) -> bool {
+        let are_named = matches!((&self.crowd, &other.crowd), (Crowd::Bearers(_), Crowd::Bearers(_)));
+        (self.crowd == other.crowd || are_named && self.spots == other.spots)
+            && (&self.marks, &self.perks) == (&other.marks, &other.perks)
+            && (&self.extents, &self.circumstances) == (&other.extents, &other.circumstances)
     }
 
-    /// Adds the places of `other`.
+    /// Adds the people and places of `other`.
     pub fn absorb(&mut self, other: Self) {
+        if let (Crowd::Bearers(own), Crowd::Bearers(more)) = (&mut self.crowd, other.crowd) {
+            *own = own.drain(..).chain(more).collect::<Set<_>>().into_iter().collect();
+        }
         let spots: Set<_> = self.spots.drain(..).chain(other.spots).collect();
         let is_part = |spot: &Spot<'_>| spot.channel.is_some() && spots.contains(&spot.venue.spot(None));
         self.spots = spots.iter().filter(|spot| !is_part(spot)).cloned().collect();

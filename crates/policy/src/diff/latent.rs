@@ -42,6 +42,24 @@ pub fn changes((before, after): (&Document, &Document), direction: Direction) ->
     found
 }
 
+/// What each new agent among those that `serve` someone remembers, and any provider that it brings in.
+pub fn new_agents((old, new): (&Document, &Document), serve: &Set<String>) -> Vec<String> {
+    let providers = |agent: &Agent| [&agent.model, &agent.fallback].map(|model| Some(model.as_ref()?.provider.clone()));
+    let known: Set<String> = old.agents.values().flat_map(|agent| providers(agent)).flatten().collect();
+    let mut found = Vec::new();
+    for (name, agent) in new.agents.iter().filter(|(name, _)| serve.contains(*name) && !old.agents.contains_key(*name))
+    {
+        found.extend(memory(name, &Agent::default(), agent, Direction::Opens));
+        // The first provider of all is no change of provider.
+        let added: Set<_> =
+            providers(agent).into_iter().flatten().filter(|it| !known.is_empty() && !known.contains(it)).collect();
+        found.extend(added.iter().map(|it| {
+            format!("What people tell the agent `{name}` can go to the provider `{it}`, which no agent used before.")
+        }));
+    }
+    found
+}
+
 fn budget(spender: &str, before: Budget, after: Budget, direction: Direction) -> Vec<String> {
     let periods = [
         ("tokens a day", before.tokens_per_day, after.tokens_per_day),

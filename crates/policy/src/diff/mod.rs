@@ -31,6 +31,7 @@ use self::{
     defaults::Kind,
     logic::{Circuit, Solver},
     model::{Side, Unknowns},
+    perk::Perk,
     reach::Reach,
     replay::{Direction, Replay},
     report::{Allowance, Report},
@@ -65,6 +66,9 @@ pub fn diff(old: &Policy, new: &Policy, now: DateTime<Utc>) -> Diff {
     let [widenings, narrowings] = reports.map(|(mut report, allowance)| {
         let documents = report.direction.order(old_text, new_text);
         report.add_unshown(latent::changes(documents, report.direction));
+        if report.direction == Direction::Opens {
+            report.add_unshown(latent::new_agents(documents, &report.agents));
+        }
         report.add_unshown(defaults::changes(documents, report.direction, &report.shown, &allowance.defaults));
         if allowance.defaults.is_spent() {
             report.give_up();
@@ -105,6 +109,9 @@ impl Comparison<'_> {
             let end = search.run(report.room(), &allowance.grouping);
             for finding in &search.findings {
                 report.changes.push(replay.describe(finding, direction));
+                report
+                    .agents
+                    .extend(replay.decide(&Perk::Turn.act(&finding.situation)).1.serving_agent.map(str::to_owned));
                 report.shown.extend(finding.perks.iter().filter_map(|perk| Kind::of(*perk)));
             }
             report.end(bot, end);

@@ -12,6 +12,10 @@ use crate::{
     who::Set,
 };
 
+/// The capabilities that a summary names first, if it has no room for all.
+const GRAVEST: &[&str] =
+    &["access:widen", "moderation:ban", "channels:delete", "roles:assign", "moderation:kick", "roles:delete"];
+
 /// One thing that a sender has after a change and lacked before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Perk<'a> {
@@ -41,7 +45,7 @@ pub enum Perk<'a> {
     MonthlyBudget,
 }
 
-/// The agent that a perk involves, and a cap before and after.
+/// The agent that a perk involves, and two figures that set it apart, such as a cap before and after.
 pub type Extent<'p> = (Option<&'p str>, [u64; 2]);
 
 /// When each perk is gained, with those that make the best examples first.
@@ -59,7 +63,7 @@ pub fn gains<'a>(event: &Unknowns<'a>, before: &Side<'a>, after: &Side<'a>) -> V
         gains.push((Perk::Agent(name), while_served(newly(&|side| side.agent.is(name)))));
     }
     let mut capabilities: Vec<_> = documents.iter().flat_map(|document| document.all_capabilities()).collect();
-    capabilities.sort_by_key(|capability| Reverse(capability.level));
+    capabilities.sort_by_key(|it| (Reverse(it.level), GRAVEST.iter().take_while(|name| **name != it.name).count()));
     for name in
         capabilities.iter().map(|it| it.name).collect::<Set<_>>().into_iter().take_while(|_| !circuit.is_spent())
     {
@@ -160,7 +164,12 @@ impl Perk<'_> {
     /// What a summary says of the perk beyond its name. Those who differ in it are not lumped together.
     pub fn extent<'p>(self, before: &Ruling<'p>, after: &Ruling<'p>) -> Extent<'p> {
         match self {
-            Self::Answer | Self::UnaskedAnswer | Self::Turn => (after.serving_agent, [0; 2]),
+            Self::Answer | Self::UnaskedAnswer | Self::Turn => {
+                let is_new = before.serving_agent.is_none();
+                let reads_strangers = after.rule.context().from == ContextFrom::All;
+                let is_unlimited = after.tier == Tier::Member && after.rule.turns_per_hour() == 0;
+                (after.serving_agent, [is_unlimited, reads_strangers].map(|holds| (is_new && holds).into()))
+            }
             Self::Agent(_) => (before.serving_agent, [0; 2]),
             Self::MoreTurns => (None, [before, after].map(|it| turns(&it.rule))),
             Self::DailyBudget | Self::MonthlyBudget => {

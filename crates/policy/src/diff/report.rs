@@ -1,7 +1,7 @@
 //! Collects what an edit does in one direction, within limits on work and on length.
 
 use super::{Change, defaults::Kind, phrases::Details, replay::Direction, search::End};
-use crate::who::Meter;
+use crate::who::{Meter, Set};
 
 /// The most findings that are spelled out.
 const MAX_FINDINGS: usize = 30;
@@ -18,6 +18,8 @@ pub struct Report {
     pub changes: Vec<Change>,
     /// What the changes' examples are about.
     pub shown: Vec<Kind>,
+    /// The agents that the changes put to work.
+    pub agents: Set<String>,
     /// The list is full, or the work is used up.
     pub is_closed: bool,
 }
@@ -41,7 +43,7 @@ impl Allowance {
 
 impl Report {
     pub fn new(direction: Direction, changes: Vec<Change>) -> Self {
-        Self { direction, changes, shown: Vec::new(), is_closed: false }
+        Self { direction, changes, shown: Vec::new(), agents: Set::default(), is_closed: false }
     }
 
     /// How many more findings fit.

@@ -207,7 +207,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let is_new_here = circuit.any([!self.before.is_served, self.after.agent.differs_from(&self.before.agent)]);
             self.within = circuit.all([self.within, !circuit.all([found, is_new_here, !ordinary])]);
         }
-        match self.findings.iter_mut().find(|found| found.differs_in_place_only(&finding)) {
+        match self.findings.iter_mut().find(|found| found.can_absorb(&finding)) {
             Some(found) => found.absorb(finding),
             None => self.findings.push(finding),
         }

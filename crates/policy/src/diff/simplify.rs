@@ -91,8 +91,13 @@ impl Replay<'_> {
 
     /// Whether a hook may answer differently at another time.
     pub fn reads_the_clock(&self) -> bool {
+        let mut words = self.conditions().flat_map(|source| source.split(|c: char| !c.is_alphanumeric()));
+        words.any(|word| matches!(word, "now" | "at"))
+    }
+
+    /// The text of the bot's conditions, on both sides.
+    pub fn conditions(&self) -> impl Iterator<Item = &str> {
         let bots = self.census.documents.iter().filter_map(|document| document.bots.get(self.bot));
-        let sources = bots.flat_map(|bot| bot.hooks.conditions()).map(|(_, condition)| condition.source());
-        sources.flat_map(|source| source.split(|c: char| !c.is_alphanumeric())).any(|word| matches!(word, "now" | "at"))
+        bots.flat_map(|bot| bot.hooks.conditions()).map(|(_, condition)| condition.source())
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Keyword, Tier, Verdict,
-    document::{Browser, Command},
+    document::{Browser, Command, ContextFrom},
     who::{Mark, Set, sentence_case, with_traits},
 };
 
@@ -24,7 +24,9 @@ impl<'a> Replay<'a> {
             .partition(|it| matches!(it, Perk::MoreTurns | Perk::DailyBudget | Perk::MonthlyBudget));
         let abilities = self.name_abilities(finding, &abilities, direction, &mut details);
         let limits: Vec<_> = limits.iter().filter_map(|perk| self.name_limit(*perk, finding, direction)).collect();
+        let blocking = direction.pick("will no longer be blocked by a hook", "will be blocked by a hook");
         let clauses = [
+            finding.perks.contains(&Perk::Unblocked).then(|| blocking.to_owned()),
             (!abilities.is_empty())
                 .then(|| format!("can {} {}", direction.pick("now", "no longer"), abilities.join("; "))),
             (!limits.is_empty()).then(|| format!("can now {}{}", direction.pick("", "only "), joined(&limits, "and"))),
@@ -34,9 +36,24 @@ impl<'a> Replay<'a> {
         if !finding.circumstances.is_empty() {
             summary.push_str(&format!(" This holds {}.", joined(&finding.circumstances, "and")));
         }
+        if direction == Direction::Opens && finding.perks.contains(&Perk::Turn) {
+            summary.extend(self.name_open_terms(finding));
+        }
         let shown = finding.perks.iter().find(|perk| perk.shows_in_decisions());
         let example = shown.map(|perk| self.example(*perk, &finding.situation));
         Change { summary, details: details.0, example, certain: true, fix: None }
+    }
+
+    /// What is unusually open about a place that someone is newly let into.
+    fn name_open_terms(&self, finding: &Finding<'_>) -> impl Iterator<Item = &'static str> {
+        let (_, after) = self.decide(&Perk::Turn.act(&finding.situation));
+        let is_unlimited =
+            after.tier == Tier::Member && after.rule.turns_per_hour() == 0 && !finding.situation.business;
+        let terms = [
+            (is_unlimited, " There is no limit on answers an hour."),
+            (after.rule.context().from == ContextFrom::All, " The agent also reads what strangers write there."),
+        ];
+        terms.into_iter().filter_map(|(holds, sentence)| holds.then_some(sentence))
     }
 
     fn name_crowd(&self, finding: &Finding<'_>, details: &mut Details) -> String {
@@ -104,7 +121,7 @@ impl<'a> Replay<'a> {
             Perk::Browser(_) => Some("get widgets that owners may open in a browser".to_owned()),
             Perk::Pin(feature, context) => Some(format!("work with the `{feature}` context `{context}`")),
             Perk::Membership => Some(format!("count as a {}, though no agent answers there", Tier::Member)),
-            Perk::Unblocked => Some("get past a hook that blocks".to_owned()),
+
             _ => None,
         }));
         abilities.extend(self.name_tools(finding, direction, details));

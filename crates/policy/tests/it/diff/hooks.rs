@@ -72,3 +72,27 @@ fn each_new_chat_hook_is_reported() {
     let all = summaries(&found.widenings).concat();
     assert!(all.contains("Client") && all.contains("Partner") && !all.contains("may widen"), "{found:#?}");
 }
+
+#[test]
+fn a_later_deadline_widens_between_the_two() {
+    let hook = r#"{ when: 'now < timestamp("?-01-01T00:00:00Z")', add_commands: [clear] }"#;
+    let found = edited(&telegram(&format!("{OPEN}, hooks: {{ sender: [{hook}] }}")), "2028", "2029");
+    assert!(
+        found.widenings[0].summary.ends_with("from 2028-01-01 00:00 UTC until 2029-01-01 00:00 UTC."),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn several_statuses_share_one_sentence() {
+    let hook = r#"{ when: 'sender.status in ["creator", "member", "administrator"]', add_commands: [clear] }"#;
+    let found = edited(&telegram(&format!("{OPEN}, hooks: {{ sender: [?] }}")), "", hook);
+    assert_eq!(found.widenings.len(), 1, "{found:#?}");
+}
+
+#[test]
+fn a_blocking_hook_is_put_plainly() {
+    let text = telegram("chats: { tg:chat:-1: { agent: b } }, hooks: { sender: [?] }");
+    let found = edited(&text, "{ when: '!dm', tier: blocked }", "");
+    assert_eq!(summaries(&found.widenings), ["In tg:chat:-1, anyone will no longer be blocked by a hook."]);
+}

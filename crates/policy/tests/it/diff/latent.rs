@@ -62,3 +62,14 @@ fn a_lower_owner_moves_the_approvals() {
     assert_eq!(summaries(&found.widenings), ["Requests for approval from n now go to tg:user:5 instead of tg:user:1."]);
     assert!(found.narrowings[0].example.is_some());
 }
+
+#[test]
+fn an_agent_that_replaces_another_shows_its_memory_and_provider() {
+    let text = "agents: { s: { model: ours/m }, t: { model: theirs/m, memory: { read: [diary] } } }\n\
+        bots: { n: { platform: telegram, dm: { agent: t, members: everyone } } }";
+    let old =
+        "agents: { s: { model: ours/m } }\nbots: { n: { platform: telegram, dm: { agent: s, members: everyone } } }";
+    let all = summaries(&edited("?", old, text).widenings).concat();
+    assert!(all.contains("read the memory `diary`") && all.contains("provider `theirs`"), "{all}");
+    assert!(!edited("?", old, &text.replace("agent: t", "agent: s")).widens);
+}

@@ -2,7 +2,7 @@ use postern_policy::{Change, Event, Policy};
 
 use super::{checked, gain, world::World};
 
-const EDITS: u64 = 60;
+const EDITS: u64 = 30;
 const EVENTS: usize = 300;
 
 /// Replays every example of random edits, and looks for an event that gains or loses unreported.

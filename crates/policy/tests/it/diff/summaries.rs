@@ -196,3 +196,32 @@ fn a_new_bot_opens_only_its_owners_commands() {
         &["In every chat and DM of n, owners can now run /help, /talk, /new and 8 more commands."],
     );
 }
+
+#[test]
+fn a_gain_that_needs_a_thread_says_so() {
+    let found =
+        edited(&guild("channels: { discord:channel:1: { members: everyone }, ? }"), "discord:channel:2: {}", "");
+    let terms = "This holds only if discord:channel:2 is a thread in discord:channel:1.";
+    assert!(found.widens && summaries(&found.widenings).iter().all(|it| it.ends_with(terms)), "{found:#?}");
+}
+
+#[test]
+fn a_newly_served_chat_tells_its_open_terms_and_the_gravest_deeds_but_offers_no_fix() {
+    let entry = "discord:guild:1: { agent: all, members: everyone, limit: { turns_per_hour: 0 }, context: { from: all }, \
+        channels: { discord:channel:1: {} } }";
+    let found = edited(&discord("gates: { moderation: true }, chats: { ? }"), "", entry);
+    let [anyone, owners] = summaries(&found.widenings)[..] else { panic!("{found:#?}") };
+    assert!(
+        anyone.ends_with("no limit on answers an hour. The agent also reads what strangers write there."),
+        "{anyone}"
+    );
+    assert!(owners.contains("widen the policy, ban people, delete channels and do"), "{owners}");
+    assert!(found.narrowings.iter().all(|change| change.fix.is_none()));
+}
+
+#[test]
+fn one_more_second_is_shown() {
+    let text = guild("members: listed") + "grants: [{ to: discord:user:3, expires: 2028-01-01T00:00:0?Z }]";
+    let summary = edited(&text, "0", "1").widenings.remove(0).summary;
+    assert!(summary.ends_with("from 2028-01-01 00:00 UTC until 2028-01-01 00:00:01 UTC."), "{summary}");
+}
