@@ -41,6 +41,11 @@ pub fn OwnerCode(
         }
     });
 
+    // Discord does not keep a first direct message for a bot that is not there yet.
+    let listening = Memo::new(move |_| {
+        let is_up = |bot: &Bot| matches!(bot.status.as_str(), "connected" | "degraded");
+        tenant.find_bot(|bot| bot.name == *name.read_value() && is_up(bot)).is_some()
+    });
     let shown = move |code: postern_api::OwnerCode| {
         view! {
             <Copyable text=code.code.clone() />
@@ -58,7 +63,10 @@ pub fn OwnerCode(
                 ". Whoever sends it becomes an owner, so keep it to yourself."
             </p>
             <Failure task />
-            {move || code.get().map(shown)}
+            <Show when=move || !listening.get()>
+                <p class="cluster small" role="status"><span class="spinner" />"The code appears once the bot is connected."</p>
+            </Show>
+            {move || code.get().filter(|_| listening.get()).map(shown)}
             <Show when=move || code.read().is_none() && task.error().is_some()>
                 <div class="cluster"><Button label="Try again" on_press=renew /></div>
             </Show>

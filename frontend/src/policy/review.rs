@@ -16,9 +16,11 @@ pub fn ReviewDialog(proposal: Proposal, close: Callback<()>) -> impl IntoView {
     let (tenant, toaster, task) = (Tenant::current(), expect_context::<Toaster>(), Task::new());
     let Proposal { title, draft, origin, on_published } = proposal;
     let draft = RwSignal::new(draft);
+    let is_published = StoredValue::new(false);
     let review = Remote::new(move || {
-        let draft = draft.get();
-        tenant.api.call(async move |api| api.review(&draft).await)
+        let (draft, settled) = (draft.get(), task.is_running() || is_published.get_value());
+        // Reviewed again now, the edits would be applied on top of themselves.
+        tenant.api.call(async move |api| if settled { std::future::pending().await } else { api.review(&draft).await })
     });
     let fix = Callback::new(move |edits: Vec<Edit>| draft.write().edits.extend(edits));
 
@@ -30,6 +32,7 @@ pub fn ReviewDialog(proposal: Proposal, close: Callback<()>) -> impl IntoView {
         });
         let on_published = on_published.clone();
         task.change(call, move |published| {
+            is_published.set_value(true);
             toaster.show(format!("Revision {} is in force", published.revision));
             on_published();
             close.run(());

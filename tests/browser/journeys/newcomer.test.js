@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 
 import { journey } from "../support/journey.js";
+import { until } from "../support/wait.js";
 
+const MESSAGE_CONTENT_INTENT = 1 << 15;
 const PLATFORMS = [
   { bot: "discord", chat: "Example Guild", place: "general" },
   { bot: "telegram", chat: "Example Group", place: "group" },
@@ -72,6 +74,8 @@ journey("a newcomer goes from the sign-in link to an answer on both platforms", 
     await world.change("configure", { bot: "discord", settings: { message_content: true } });
     await tab.press("Check again");
     await tab.seesNo("turn on Message Content Intent");
+    const hearsEverything = (identify) => identify.accepted && identify.intents & MESSAGE_CONTENT_INTENT;
+    await until("a session with the intent", async () => (await world.recorded("identify")).some(hearsEverything));
   });
 
   await step("a code makes its sender the owner, and a guild is served", () => becomeOwnerAndServe(PLATFORMS[0]));
