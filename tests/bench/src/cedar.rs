@@ -58,7 +58,7 @@ impl Cedar {
 
 /// The same question as `event` asks.
 pub fn request(event: &Event) -> Result<Request> {
-    let uid = |kind: &str, id: String| EntityUid::from_json(json!({ "type": kind, "id": id }));
+    let uid = |kind: &str, id: String| EntityUid::from_json(json!({ "type": kind, "id": id })).map_err(Box::new);
     let action = if event.call.is_some() { "call" } else { "talk" };
     let chat = event.chat.as_ref().context("the traffic has no DMs")?;
     let channel = event.channel.as_ref().map(|channel| channel.id);

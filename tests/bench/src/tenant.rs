@@ -88,9 +88,9 @@ impl Tenant {
             let mut event = Event::new("nova", sender);
             event.sender.roles = Some(roles);
             event.chat = Some(Chat::new(guild(chat)));
-            event.channel = Some(Channel::new(channel(if index % 11 == 0 { 1 << 30 } else { chat })));
+            event.channel = Some(Channel::new(channel(if index.is_multiple_of(11) { 1 << 30 } else { chat })));
             event.mentions_bot = true;
-            event.call = (index % 2 == 0).then(|| Call { capability: CAPABILITY.into(), ..Call::default() });
+            event.call = index.is_multiple_of(2).then(|| Call { capability: CAPABILITY.into(), ..Call::default() });
             event
         };
         (0..count).map(event).collect()
