@@ -129,6 +129,7 @@ async fn staff_move_slots_drain_workers_and_read_budgets_in_a_fleet() {
     tenant.ask("ben", "general", "@demo_bot still there?").await;
     let budgets: Vec<BudgetUse> = site.admin(&["budgets"]).await;
     assert!(budgets.iter().any(|budget| budget.key.contains("discord")), "{budgets:?}");
+    assert!(budgets.iter().all(|budget| budget.key != "sweep"), "{budgets:?}");
 }
 
 #[tokio::test]

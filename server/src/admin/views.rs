@@ -71,7 +71,9 @@ pub async fn budgets(gate: &Gate) -> Result<Vec<BudgetUse>> {
     let budgets = gate.cluster.budgets_in_use().await;
     let budgets =
         budgets.map_err(|cause| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "redis_unavailable", cause))?;
-    let budgets = budgets.into_iter().map(|budget| BudgetUse {
+    // These only keep a chore or a message from repeating, so being spent is their normal state.
+    let is_a_timer = |key: &str| matches!(key.split(':').next(), Some("sweep" | "alert" | "notice"));
+    let budgets = budgets.into_iter().filter(|budget| !is_a_timer(&budget.key)).map(|budget| BudgetUse {
         key: budget.key,
         left: budget.left,
         paused_ms: budget.paused_for.as_millis().try_into().unwrap_or(u64::MAX),
