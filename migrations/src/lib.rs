@@ -4,6 +4,7 @@
 
 mod m0001_gateway;
 mod m0002_accounts;
+mod m0003_tasks;
 mod shapes;
 
 use sea_orm_migration::{prelude::*, sea_orm::ConnectionTrait, seaql_migrations};
@@ -14,7 +15,7 @@ pub struct Migrator;
 #[async_trait::async_trait]
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_gateway::Migration), Box::new(m0002_accounts::Migration)]
+        vec![Box::new(m0001_gateway::Migration), Box::new(m0002_accounts::Migration), Box::new(m0003_tasks::Migration)]
     }
 
     /// Leaves out what a newer release applied, which would otherwise stop this one from starting.

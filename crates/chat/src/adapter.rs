@@ -6,8 +6,16 @@ use async_trait::async_trait;
 use postern_policy::{Id, LookUp, Platform};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{Address, Batch, Chunk, Finding, Message, Outgoing, PlatformError, SendError, Status, Update};
+use crate::{
+    Address, Attachment, Batch, Button, Chunk, Finding, Message, Outgoing, PlatformError, Press, PressReply, Preview,
+    SendError, Status, Update,
+    tools::{Act, ActionError, Plan, Requester, Run},
+};
+
+/// What an adapter answers for something that its platform lacks.
+const LACKING: &str = "this platform has no such thing";
 
 /// One platform at one origin.
 #[async_trait]
@@ -117,6 +125,55 @@ pub trait Bot: Send + Sync {
 
     /// Fetches what others wrote at `address` since a time in Unix milliseconds, oldest first.
     async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError>;
+
+    /// Sends as [`Bot::send`] does, with buttons, and gives the message's id if the platform named it.
+    async fn post(&self, outgoing: &Outgoing, _buttons: &[Button]) -> Result<Option<String>, SendError> {
+        self.send(outgoing).await.map(|()| None)
+    }
+
+    /// Gives one of the bot's messages this text and just these buttons: one attempt, on the budget that
+    /// [`Bot::reserve`] took. It pings nobody, and an edit that changes nothing succeeds.
+    async fn edit(&self, _outgoing: &Outgoing, _message: &str, _buttons: &[Button]) -> Result<(), SendError> {
+        Err(SendError::Refused(LACKING.to_owned()))
+    }
+
+    /// Shows an unfinished answer, only if that leaves budget for the finished one right now. It gives the id of
+    /// the message that holds it; a draft is no message.
+    async fn preview(&self, _preview: &Preview) -> Option<String> {
+        None
+    }
+
+    /// The address of a person's DM, a Discord channel or a Telegram group.
+    async fn address_of(&self, _place: Id) -> Result<Address, PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Answers a press, once and at once: Discord allows three seconds.
+    async fn answer_press(&self, _press: &Press, _reply: &PressReply) -> Result<(), PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Downloads an attachment from the platform's own hosts, unless it has more than `largest` bytes.
+    async fn download(&self, _attachment: &Attachment, _largest: usize) -> Result<Vec<u8>, PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Checks an action's arguments, and that the requester could do it by hand: their own permissions and rank,
+    /// fetched afresh. It changes nothing. `read_messages` is planned on every platform, for the chat log's sake.
+    async fn plan(&self, _act: &Act, _requester: Requester<'_>) -> Result<Plan, ActionError> {
+        Err(ActionError::Failed(LACKING.to_owned()))
+    }
+
+    /// Runs an action that was just planned. A change is tried once; a list holds only what the requester can see.
+    /// An action that posts gives the new message's id as `message`.
+    async fn perform(&self, _act: &Act, _requester: Requester<'_>, _run: &Run) -> Result<Value, ActionError> {
+        Err(ActionError::Failed(LACKING.to_owned()))
+    }
+
+    /// Looks on the platform whether a run with an unknown outcome took effect. `None` if it can't tell.
+    async fn verify(&self, _act: &Act, _requester: Requester<'_>, _run: &Run) -> Option<bool> {
+        None
+    }
 }
 
 /// What a connection has to say.

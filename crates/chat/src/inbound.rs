@@ -3,7 +3,7 @@
 use postern_policy::{Event, Id};
 use serde::{Deserialize, Serialize};
 
-use crate::Address;
+use crate::{Address, Press};
 
 /// Updates in the platform's order, and the cursor that lies just past them.
 #[derive(Clone, Debug)]
@@ -18,6 +18,14 @@ pub struct Batch {
 #[derive(Clone, Debug)]
 pub enum Update {
     Message(Box<Message>),
+    /// Someone changed the text of their message, which now reads like this.
+    Edited(Box<Message>),
+    /// The messages with these ids are gone. Telegram never says so.
+    Deleted {
+        address: Address,
+        messages: Vec<String>,
+    },
+    Press(Box<Press>),
     /// The bot is in this chat: it joined, first heard it, or something about it changed.
     Chat(ChatInfo),
     /// The bot left this chat, or was removed.
@@ -44,6 +52,29 @@ pub struct Message {
     pub body: String,
     /// Where an answer goes. It also names the conversation.
     pub address: Address,
+    /// The id of the message that it replies to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+}
+
+/// A file that came with a message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    /// As the message's `body` names it.
+    pub name: String,
+    /// As the platform gave it, such as `image/png`; empty if it did not.
+    pub media_type: String,
+    /// What the adapter needs to download it. It holds no token.
+    pub source: String,
+}
+
+/// A file's content.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub media_type: String,
+    pub bytes: Vec<u8>,
 }
 
 /// What kind of place a chat is.

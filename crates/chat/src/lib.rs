@@ -1,15 +1,18 @@
 //! Messages, replies, and the traits that a chat platform implements.
 
 mod adapter;
+mod buttons;
 mod error;
 mod inbound;
 pub mod kit;
 mod outbound;
 mod status;
 pub mod text;
+pub mod tools;
 
 pub use adapter::{Adapter, Adapters, Bot, Connection, Delivery, Identity, Inspection, Shard, Signal, Webhook};
+pub use buttons::{Button, Press, PressReply, Tone};
 pub use error::{PlatformError, SendError, SetupError};
-pub use inbound::{Batch, ChannelInfo, ChatInfo, ChatKind, Message, Update};
-pub use outbound::{Address, Chunk, Outgoing, REPEAT_MARK};
+pub use inbound::{Attachment, Batch, ChannelInfo, ChatInfo, ChatKind, File, Message, Update};
+pub use outbound::{Address, Chunk, Outgoing, Preview, REPEAT_MARK};
 pub use status::{Finding, State, Status};

@@ -31,3 +31,12 @@ pub struct Outgoing {
     /// still knows the nonce, the adapter marks the message as a possible repeat.
     pub unsure_for: Option<std::time::Duration>,
 }
+
+/// An answer that is still being written.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    /// Its text so far. The nonce is the same for every preview of one answer.
+    pub outgoing: Outgoing,
+    /// The message that an earlier preview made.
+    pub message: Option<String>,
+}

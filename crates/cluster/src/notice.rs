@@ -12,6 +12,10 @@ pub enum Notice {
     Decisions { tenant: String },
     /// A tenant's bots changed status, or their chats changed.
     Bots { tenant: String },
+    /// A tenant's tasks or cards changed.
+    Tasks { tenant: String },
+    /// Someone stopped, paused or steered a task that may be running.
+    Interrupt { task: String },
 }
 
 /// How many notices a slow listener may fall behind before it loses some.

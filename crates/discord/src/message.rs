@@ -47,6 +47,8 @@ impl Account {
         event.replies_to_bot = answered.is_some_and(|author| author.id == self.id);
         let nick = message.member.as_ref().and_then(|member| member.nick.as_deref());
         Ok(Message {
+            reply_to: None,
+            attachments: Vec::new(),
             key: format!("{}:{}", self.id, message.id),
             event,
             display_name: nick.unwrap_or(message.author.shown_name()).to_owned(),

@@ -72,6 +72,8 @@ pub(crate) fn read(bot: &Account, update_id: i32, message: &wire::Message) -> Op
         event.channel = Some(Channel { id: Id::TelegramTopic(topic.unwrap_or(GENERAL)), name });
     }
     Some(Message {
+        reply_to: None,
+        attachments: Vec::new(),
         key: format!("{}:{update_id}:{}:{}", bot.id, message.chat.id, message.message_id),
         event,
         display_name,
