@@ -10,7 +10,7 @@ use postern_chat::{Adapter, Bot, Identity, Inspection, PlatformError, SetupError
 use postern_cluster::Cluster;
 use postern_policy::Id;
 use secrecy::{ExposeSecret, SecretString};
-use serenity::{http::Route, model::Permissions};
+use serenity::model::Permissions;
 use tokio_websockets::Connector;
 use url::Url;
 
@@ -64,7 +64,7 @@ impl Discord {
             let cause = "too many wrong tokens were tried on this installation, so checks pause for up to ten minutes";
             return Err(PlatformError::Unavailable(cause.into()));
         }
-        let owner = rest.get(Route::UserMe).await;
+        let owner = rest.get("users/@me").await;
         if matches!(owner, Err(Failure::BadToken | Failure::Refused { .. })) {
             cluster.take(&failed_checks).await.ok();
         }
@@ -77,10 +77,8 @@ impl Adapter for Discord {
     async fn inspect(&self, token: &SecretString) -> Result<Inspection, PlatformError> {
         let me = self.owner_of(token).await?;
         let rest = Rest::new(self.shared.clone(), &me.id.to_string(), token);
-        let (application, gateway) = tokio::join!(
-            rest.get::<Application>(Route::Oauth2ApplicationCurrent),
-            rest.get::<Gateway>(Route::GatewayBot)
-        );
+        let (application, gateway) =
+            tokio::join!(rest.get::<Application>("applications/@me"), rest.get::<Gateway>("gateway/bot"));
         // A check that could not be made must not pass for one that found nothing.
         let (application, gateway) = (unless_refused(application)?, unless_refused(gateway)?);
 

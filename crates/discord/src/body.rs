@@ -65,7 +65,7 @@ impl<'a> Names<'a> {
         // The other kinds are previews of links that the content already has.
         let written = message.embeds.iter().flatten().filter(|embed| embed.kind.as_deref() == Some("rich"));
         lines.extend(written.flat_map(|embed| [embed.title.clone(), embed.description.clone()]).flatten());
-        lines.extend(message.attachments.iter().flatten().map(|file| format!("[attachment: {}]", file.name)));
+        lines.extend(message.attachments.iter().flatten().map(|file| format!("[attachment: {}]", file.filename)));
         lines.extend(message.sticker_items.iter().flatten().map(|sticker| format!("[sticker: {}]", sticker.name)));
         lines.join("\n").trim().to_owned()
     }

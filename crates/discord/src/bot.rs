@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use postern_chat::{
-    Address, Bot, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, SendError, Shard, Update,
+    Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
+    Preview, SendError, Shard, Update,
 };
 use postern_policy::{Id, LookUp};
-use serenity::model::id::{GuildId, UserId};
+use serenity::model::id::{ChannelId, GuildId, UserId};
 
-use crate::{account::Account, gateway::Receiver, ids, render};
+use crate::{account::Account, download::download, gateway::Receiver, ids, render};
 
 const FOREIGN_ADDRESS: &str = "the address is not a Discord channel";
 
@@ -21,6 +22,10 @@ fn user(id: Id) -> Option<UserId> {
 
 fn guild(id: Id) -> Option<GuildId> {
     if let Id::DiscordGuild(id) = id { ids::snowflake(id) } else { None }
+}
+
+fn destination(outgoing: &Outgoing) -> Result<ChannelId, SendError> {
+    ids::parse(&outgoing.address.place).ok_or_else(|| SendError::Refused(FOREIGN_ADDRESS.into()))
 }
 
 #[async_trait]
@@ -49,8 +54,7 @@ impl Bot for DiscordBot {
     }
 
     async fn send(&self, outgoing: &Outgoing) -> Result<(), SendError> {
-        let channel = ids::parse(&outgoing.address.place).ok_or_else(|| SendError::Refused(FOREIGN_ADDRESS.into()))?;
-        Ok(self.0.send(channel, outgoing).await?)
+        self.post(outgoing, &[]).await.map(drop)
     }
 
     async fn show_typing(&self, address: &Address) {
@@ -97,5 +101,35 @@ impl Bot for DiscordBot {
     async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError> {
         let channel = ids::parse(&address.place).ok_or_else(|| PlatformError::Refused(FOREIGN_ADDRESS.into()))?;
         Ok(self.0.missed(channel, since).await?)
+    }
+
+    async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
+        Ok(self.0.post(destination(outgoing)?, outgoing, buttons).await?.map(|id| id.to_string()))
+    }
+
+    async fn edit(&self, outgoing: &Outgoing, message: &str, buttons: &[Button]) -> Result<(), SendError> {
+        let message = ids::parse(message).ok_or_else(|| SendError::Refused("that is not a message's id".into()))?;
+        Ok(self.0.edit(destination(outgoing)?, message, &outgoing.chunk.0, buttons).await?)
+    }
+
+    async fn preview(&self, preview: &Preview) -> Option<String> {
+        let (channel, shown) = (destination(&preview.outgoing).ok()?, preview.message.as_deref().and_then(ids::parse));
+        self.0.preview(channel, &preview.outgoing, shown).await.map(|id| id.to_string())
+    }
+
+    async fn address_of(&self, place: Id) -> Result<Address, PlatformError> {
+        match place {
+            Id::DiscordChannel(id) if let Some(channel) = ids::snowflake(id) => Ok(ids::address(channel)),
+            _ if let Some(user) = user(place) => Ok(ids::address(self.0.open_dm(user).await?)),
+            _ => Err(PlatformError::Refused(format!("`{place}` is neither a Discord user nor a channel"))),
+        }
+    }
+
+    async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
+        Ok(self.0.answer_press(press, reply).await?)
+    }
+
+    async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
+        download(&self.0.rest.shared.transport, &attachment.source, largest).await
     }
 }

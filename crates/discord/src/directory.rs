@@ -5,12 +5,9 @@ use std::collections::HashMap;
 
 use postern_chat::{ChannelInfo, ChatInfo, ChatKind};
 use postern_policy::Id;
-use serenity::{
-    http::Route,
-    model::{
-        channel::ChannelType,
-        id::{ChannelId, GuildId, RoleId, UserId},
-    },
+use serenity::model::{
+    channel::ChannelType,
+    id::{ChannelId, GuildId, RoleId, UserId},
 };
 
 use crate::{
@@ -106,8 +103,8 @@ impl Account {
             return Ok(());
         }
         let (guild, channels) = tokio::join!(
-            self.rest.get::<wire::Guild>(Route::Guild { guild_id }),
-            self.rest.get::<Vec<wire::Channel>>(Route::GuildChannels { guild_id }),
+            self.rest.get::<wire::Guild>(format!("guilds/{guild_id}")),
+            self.rest.get::<Vec<wire::Channel>>(format!("guilds/{guild_id}/channels")),
         );
         let mut known = Guild::default();
         if let Some(guild) = unless_refused(guild)? {
@@ -126,7 +123,7 @@ impl Account {
         if known.is_some() {
             return Ok(known);
         }
-        let fetched: Option<wire::Channel> = unless_refused(self.rest.get(Route::Channel { channel_id }).await)?;
+        let fetched: Option<wire::Channel> = unless_refused(self.rest.get(format!("channels/{channel_id}")).await)?;
         if let (Some(channel), Some(guild)) = (&fetched, self.guilds.lock().get_mut(&guild_id)) {
             guild.set_channel(channel, self.id);
         }
@@ -140,7 +137,7 @@ impl Account {
         if known.is_some() {
             return Ok(known);
         }
-        let channel: wire::Channel = self.rest.get(Route::Channel { channel_id }).await?;
+        let channel: wire::Channel = self.rest.get(format!("channels/{channel_id}")).await?;
         // Taking a guild's channel for a DM would judge its messages by the wrong rule.
         if channel.guild_id.is_none() && channel.kind != ChannelType::Private {
             return Err(Failure::Unreadable);

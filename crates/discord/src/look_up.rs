@@ -5,13 +5,10 @@ use std::{collections::HashMap, time::Duration};
 use parking_lot::Mutex;
 use postern_policy::{Id, LookUp};
 use serde::de::IgnoredAny;
-use serenity::{
-    http::Route,
-    model::{
-        Permissions,
-        channel::ChannelType,
-        id::{ChannelId, GuildId, UserId},
-    },
+use serenity::model::{
+    Permissions,
+    channel::ChannelType,
+    id::{ChannelId, GuildId, UserId},
 };
 use tokio::time::Instant;
 
@@ -53,7 +50,7 @@ impl Account {
     /// The member's standing, in Telegram's words, so that one hook serves both platforms.
     pub(crate) async fn standing(&self, guild_id: GuildId, user: UserId) -> Result<&'static str, Failure> {
         let Some(member) = self.member(guild_id, user).await? else { return Ok("left") };
-        let guild: wire::Guild = self.rest.get(Route::Guild { guild_id }).await?;
+        let guild: wire::Guild = self.rest.get(format!("guilds/{guild_id}")).await?;
         Ok(match permissions::of_member(&guild, user, &member, &[]) {
             _ if guild.owner_id == Some(user) => "creator",
             permissions if permissions.contains(Permissions::ADMINISTRATOR) => "administrator",
@@ -62,25 +59,24 @@ impl Account {
     }
 
     pub(crate) async fn member(&self, guild_id: GuildId, user_id: UserId) -> Result<Option<wire::Member>, Failure> {
-        unless_unknown(self.rest.get(Route::GuildMember { guild_id, user_id }).await)
+        unless_unknown(self.rest.get(format!("guilds/{guild_id}/members/{user_id}")).await)
     }
 
     async fn can_view(&self, channel_id: ChannelId, user_id: UserId) -> Result<bool, Failure> {
-        let mut channel: wire::Channel = self.rest.get(Route::Channel { channel_id }).await?;
+        let mut channel: wire::Channel = self.rest.get(format!("channels/{channel_id}")).await?;
         let is_private_thread = channel.kind == ChannelType::PrivateThread;
         let Some(guild_id) = channel.guild_id else { return Ok(false) };
         let Some(member) = self.member(guild_id, user_id).await? else { return Ok(false) };
         if wire::is_thread(channel.kind) {
-            channel =
-                self.rest.get(Route::Channel { channel_id: channel.parent_id.ok_or(Failure::Unreadable)? }).await?;
+            channel = self.rest.get(format!("channels/{}", channel.parent_id.ok_or(Failure::Unreadable)?)).await?;
         }
-        let guild = self.rest.get(Route::Guild { guild_id }).await?;
+        let guild = self.rest.get(format!("guilds/{guild_id}")).await?;
         let overwrites = channel.permission_overwrites.unwrap_or_default();
         let permissions = permissions::of_member(&guild, user_id, &member, &overwrites);
 
         let can_view = permissions.contains(Permissions::VIEW_CHANNEL);
         if can_view && is_private_thread && !permissions.contains(Permissions::MANAGE_THREADS) {
-            let joined = self.rest.get::<IgnoredAny>(Route::ChannelThreadMember { channel_id, user_id }).await;
+            let joined = self.rest.get::<IgnoredAny>(format!("channels/{channel_id}/thread-members/{user_id}")).await;
             return Ok(unless_unknown(joined)?.is_some());
         }
         Ok(can_view)

@@ -5,15 +5,12 @@ use std::collections::{HashMap, hash_map::Entry};
 use postern_chat::Message;
 use serde::Deserialize;
 use serde_json::Value;
-use serenity::{
-    http::{LightMethod, Request, Route},
-    model::id::ChannelId,
-};
+use serenity::model::id::ChannelId;
 
 use crate::{
     account::Account,
     ids,
-    rest::{Failure, unless_refused},
+    rest::{Failure, Request, unless_refused},
     wire,
 };
 
@@ -54,9 +51,8 @@ impl Account {
         let mut history = Vec::new();
         let mut after = ids::last_id_before(since);
         for _ in 0..MOST_PAGES {
-            let query = vec![("after", after.to_string()), ("limit", PAGE.to_string())];
-            let request = Request::new(Route::ChannelMessages { channel_id }, LightMethod::Get).params(Some(query));
-            let page: Vec<Value> = self.rest.fetch(request).await?;
+            let request = Request::get(format!("channels/{channel_id}/messages")).query("limit", Some(PAGE));
+            let page: Vec<Value> = self.rest.fetch(&request.query("after", Some(after))).await?;
             // One message that cannot be read does not take the others with it.
             let mut messages: Vec<_> = page.iter().filter_map(|raw| wire::Message::deserialize(raw).ok()).collect();
             messages.retain(|message| message.id.get() > after);

@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
-use postern_chat::{Outgoing, REPEAT_MARK, kit::acquire};
-use serde::{Serialize, de::IgnoredAny};
-use serenity::{
-    builder::{CreateAllowedMentions, CreateMessage, CreateThread},
-    http::{LightMethod, Request, Route},
-    model::{
-        channel::{MessageReference, MessageReferenceKind, Nonce},
-        id::{ChannelId, MessageId},
-    },
-};
+use postern_chat::{Button, Outgoing, REPEAT_MARK, kit::acquire};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use serenity::model::id::{ChannelId, MessageId, UserId};
+use tokio::time::{Instant, sleep_until};
 
-use crate::{account::Account, ids, rest::Failure};
+use crate::{
+    account::Account,
+    buttons, ids,
+    payload::{LONGEST_NAME, clip, new_message, silent},
+    rest::{Failure, Request},
+    wire::Identified,
+};
 
 /// Discord remembers a nonce for "a few minutes". Only this much of that is relied on.
 const NONCE_MEMORY: Duration = Duration::from_secs(120);
-const LONGEST_THREAD_NAME: usize = 100;
+/// How long an edit waits for its own route, which a reservation does not cover. It is as long as that route's window.
+const EDIT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// No leave to read the history, a target that takes no replies, or one that is gone.
 const REPLY_REFUSED: [u32; 3] = [160002, 50035, 10008];
@@ -25,49 +27,67 @@ const HAS_THREAD: u32 = 160004;
 const WRONG_CHANNEL_TYPE: u32 = 50024;
 
 impl Account {
-    pub(crate) async fn reserve(&self, channel_id: ChannelId) {
+    pub(crate) async fn reserve(&self, channel: ChannelId) {
         let limiter = &self.rest.limiter;
-        acquire(limiter.cluster(), &limiter.budgets(&message_request(channel_id))).await;
+        acquire(limiter.cluster(), &limiter.budgets(&creation(channel))).await;
     }
 
-    pub(crate) async fn send(&self, channel_id: ChannelId, outgoing: &Outgoing) -> Result<(), Failure> {
+    pub(crate) async fn post(
+        &self,
+        channel: ChannelId,
+        outgoing: &Outgoing,
+        buttons: &[Button],
+    ) -> Result<Option<MessageId>, Failure> {
         let mut content = outgoing.chunk.0.clone();
         if outgoing.unsure_for.is_some_and(|elapsed| elapsed >= NONCE_MEMORY) {
             content += &format!("\n{REPEAT_MARK}");
         }
-        let message = CreateMessage::new()
-            .content(content)
-            .nonce(Nonce::String(outgoing.nonce.clone()))
-            .enforce_nonce(true)
-            .allowed_mentions(CreateAllowedMentions::new());
-
-        if let Some(answered) = outgoing.reply_to.as_deref().and_then(ids::parse) {
-            let reference = MessageReference::new(MessageReferenceKind::Default, channel_id)
-                .message_id(answered)
-                .fail_if_not_exists(false);
-            match self.post(channel_id, &message.clone().reference_message(reference)).await {
-                Err(Failure::Refused { code, .. }) if REPLY_REFUSED.contains(&code) => self.reserve(channel_id).await,
+        let fields = json!({"content": content, "components": (!buttons.is_empty()).then(|| buttons::rows(buttons))});
+        if let answered @ Some(_) = outgoing.reply_to.as_deref().and_then(ids::parse) {
+            match self.create(channel, new_message(fields.clone(), &outgoing.nonce, answered)).await {
+                Err(failure) if refuses_reply(&failure) => self.reserve(channel).await,
                 outcome => return outcome,
             }
         }
-        self.post(channel_id, &message).await
+        self.create(channel, new_message(fields, &outgoing.nonce, None)).await
     }
 
-    async fn post(&self, channel_id: ChannelId, message: &CreateMessage) -> Result<(), Failure> {
-        let request = with_body(message_request(channel_id), message);
+    /// Makes one attempt, on a budget that was taken.
+    pub(crate) async fn create(&self, channel: ChannelId, message: Value) -> Result<Option<MessageId>, Failure> {
+        let request = creation(channel).json(message);
         // A 429 may have come since the reservation.
         if self.rest.limiter.is_paused(&request).await {
             return Err(Failure::SlowDown);
         }
-        self.rest.attempt(request).await.map(drop)
+        let answer = self.rest.attempt(&request).await?;
+        Ok(serde_json::from_slice::<Identified<_>>(&answer).ok().map(|message| message.id))
     }
 
-    pub(crate) async fn show_typing(&self, channel_id: ChannelId) {
-        let request = Request::new(Route::ChannelTyping { channel_id }, LightMethod::Post);
+    pub(crate) async fn edit(
+        &self,
+        channel: ChannelId,
+        message: MessageId,
+        content: &str,
+        buttons: &[Button],
+    ) -> Result<(), Failure> {
+        let request = revision(channel, message, json!({"content": content, "components": buttons::rows(buttons)}));
+        let (limiter, deadline) = (&self.rest.limiter, Instant::now() + EDIT_PATIENCE);
+        // It waits even where that won't be enough, or else its caller would spin through reservations.
+        while let Err(wait) = limiter.cluster().take(&limiter.route_budgets(&request)).await {
+            if Instant::now() >= deadline {
+                return Err(Failure::SlowDown);
+            }
+            sleep_until(deadline.min(Instant::now() + wait)).await;
+        }
+        self.rest.attempt(&request).await.map(drop)
+    }
+
+    pub(crate) async fn show_typing(&self, channel: ChannelId) {
+        let request = Request::post(format!("channels/{channel}/typing"));
         let limiter = &self.rest.limiter;
-        if !limiter.is_paused(&message_request(channel_id)).await
+        if !limiter.is_paused(&creation(channel)).await
             && limiter.take(&request).await.is_ok()
-            && let Err(failure) = self.rest.attempt(request).await
+            && let Err(failure) = self.rest.attempt(&request).await
         {
             tracing::debug!(?failure, "typing was not shown");
         }
@@ -76,39 +96,40 @@ impl Account {
     /// `None` in a channel that takes no threads.
     pub(crate) async fn open_thread(
         &self,
-        channel_id: ChannelId,
-        message_id: MessageId,
+        channel: ChannelId,
+        message: MessageId,
         title: &str,
     ) -> Result<Option<ChannelId>, Failure> {
-        let request = Request::new(Route::ChannelMessageThreads { channel_id, message_id }, LightMethod::Post);
-        match self.rest.fetch::<IgnoredAny>(with_body(request, &CreateThread::new(thread_name(title)))).await {
+        let request = Request::post(format!("channels/{channel}/messages/{message}/threads"));
+        match self.rest.fetch::<IgnoredAny>(&request.json(json!({"name": thread_name(title)}))).await {
             // A thread has the id of the message that it starts from.
             Ok(_) | Err(Failure::Unreadable | Failure::Refused { code: HAS_THREAD, .. }) => {
-                Ok(ids::snowflake(message_id.get()))
+                Ok(ids::snowflake(message.get()))
             }
             Err(Failure::Refused { code: WRONG_CHANNEL_TYPE, .. }) => Ok(None),
             Err(failure) => Err(failure),
         }
     }
+
+    pub(crate) async fn open_dm(&self, user: UserId) -> Result<ChannelId, Failure> {
+        let request = Request::post("users/@me/channels").json(json!({"recipient_id": user}));
+        Ok(self.rest.fetch::<Identified<_>>(&request).await?.id)
+    }
 }
 
-fn message_request(channel_id: ChannelId) -> Request<'static> {
-    Request::new(Route::ChannelMessages { channel_id }, LightMethod::Post)
+pub(crate) fn creation(channel: ChannelId) -> Request {
+    Request::post(format!("channels/{channel}/messages"))
 }
 
-fn with_body<'a>(request: Request<'a>, body: &impl Serialize) -> Request<'a> {
-    request.body(serde_json::to_vec(body).ok())
+pub(crate) fn revision(channel: ChannelId, message: MessageId, fields: Value) -> Request {
+    Request::patch(format!("channels/{channel}/messages/{message}")).json(silent(fields))
+}
+
+pub(crate) fn refuses_reply(failure: &Failure) -> bool {
+    matches!(failure, Failure::Refused { code, .. } if REPLY_REFUSED.contains(code))
 }
 
 fn thread_name(title: &str) -> String {
-    let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut length = 0;
-    let name: String = title
-        .chars()
-        .take_while(|character| {
-            length += character.len_utf16();
-            length <= LONGEST_THREAD_NAME
-        })
-        .collect();
+    let name = clip(&title.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_NAME);
     if name.is_empty() { "Conversation".to_owned() } else { name }
 }

@@ -8,7 +8,13 @@ use serenity::model::{
     id::{ApplicationId, ChannelId, GuildId, MessageId, RoleId, UserId, WebhookId},
 };
 
+/// Any object of which only the id matters.
 #[derive(Deserialize)]
+pub(crate) struct Identified<T> {
+    pub id: T,
+}
+
+#[derive(Clone, Deserialize)]
 pub(crate) struct User {
     pub id: UserId,
     #[serde(default)]
@@ -28,6 +34,7 @@ impl User {
 
 #[derive(Clone, Default, Deserialize)]
 pub(crate) struct Member {
+    pub user: Option<User>,
     pub nick: Option<String>,
     pub roles: Option<Vec<RoleId>>,
     pub communication_disabled_until: Option<Timestamp>,
@@ -49,10 +56,32 @@ pub(crate) struct Message {
     pub mentions: Option<Vec<User>>,
     pub mention_roles: Option<Vec<RoleId>>,
     pub referenced_message: Option<Quoted>,
-    pub attachments: Option<Vec<Named>>,
+    pub message_reference: Option<Reference>,
+    pub edited_timestamp: Option<Timestamp>,
+    pub attachments: Option<Vec<Attachment>>,
     pub sticker_items: Option<Vec<Named>>,
     pub embeds: Option<Vec<Embed>>,
     pub message_snapshots: Option<Vec<Snapshot>>,
+}
+
+impl Message {
+    /// Forwards and Discord's own notices refer to a message too.
+    pub(crate) fn reply_to(&self) -> Option<MessageId> {
+        self.message_reference.as_ref().filter(|_| self.kind == MessageType::InlineReply)?.message_id
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Reference {
+    pub message_id: Option<MessageId>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Attachment {
+    #[serde(default)]
+    pub filename: String,
+    pub content_type: Option<String>,
+    pub url: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +98,7 @@ pub(crate) struct Snapshot {
 
 #[derive(Deserialize)]
 pub(crate) struct Named {
-    #[serde(default, alias = "filename")]
+    #[serde(default)]
     pub name: String,
 }
 

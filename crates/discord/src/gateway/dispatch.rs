@@ -1,12 +1,15 @@
 //! The events that Postern acts on.
 
-use serde::Deserialize;
-use serenity::model::id::{GuildId, RoleId};
+use serde::{Deserialize, de::IgnoredAny};
+use serenity::model::id::{ChannelId, GuildId, MessageId, RoleId};
 
-use crate::wire;
+use crate::{buttons::Interaction, wire};
 
 pub(super) enum Dispatch {
     Message(Box<wire::Message>),
+    Edit(Box<wire::Message>),
+    Deletion(Deletion),
+    Interaction(Box<Interaction>),
     GuildCreate(Box<wire::Guild>),
     GuildUpdate(Box<wire::Guild>),
     GuildDelete(Box<wire::Guild>),
@@ -16,6 +19,21 @@ pub(super) enum Dispatch {
     Role(Box<RoleChange>),
     Unreadable(String),
     Other,
+}
+
+/// Discord also reports link previews and pins as updates, some without the text.
+#[derive(Deserialize)]
+struct Revision {
+    content: Option<IgnoredAny>,
+    edited_timestamp: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Deletion {
+    pub channel_id: ChannelId,
+    pub id: Option<MessageId>,
+    #[serde(default)]
+    pub ids: Vec<MessageId>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +57,12 @@ impl Dispatch {
     pub(super) fn parse(name: &str, data: &str) -> Self {
         let parsed = match name {
             "MESSAGE_CREATE" => serde_json::from_str(data).map(Self::Message),
+            "MESSAGE_UPDATE" => serde_json::from_str(data).and_then(|revision| match revision {
+                Revision { content: Some(_), edited_timestamp: Some(_) } => serde_json::from_str(data).map(Self::Edit),
+                _ => Ok(Self::Other),
+            }),
+            "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" => serde_json::from_str(data).map(Self::Deletion),
+            "INTERACTION_CREATE" => serde_json::from_str(data).map(Self::Interaction),
             "GUILD_CREATE" => serde_json::from_str(data).map(Self::GuildCreate),
             "GUILD_UPDATE" => serde_json::from_str(data).map(Self::GuildUpdate),
             "GUILD_DELETE" => serde_json::from_str(data).map(Self::GuildDelete),

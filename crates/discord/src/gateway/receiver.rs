@@ -1,6 +1,6 @@
 //! The worker's end of a shard.
 
-use std::{future, mem, sync::Arc};
+use std::{collections::VecDeque, future, mem, sync::Arc};
 
 use async_trait::async_trait;
 use postern_chat::{Batch, Connection, Shard, Signal, Update};
@@ -25,6 +25,8 @@ pub(crate) struct Receiver {
     pub(super) bot: Arc<Account>,
     pub(super) cursor: Cursor,
     pub(super) gaps: Gaps,
+    /// The keys of the latest edits.
+    pub(super) edits: VecDeque<String>,
     shard: Shard,
     items: mpsc::Receiver<Item>,
     /// What the cursor has moved past since the last batch; `None` if it has not moved.
@@ -43,7 +45,7 @@ impl Receiver {
         let stop = CancellationToken::new();
         let task = tokio::spawn(Supervisor::new(bot.clone(), shard, cursor.session.clone(), sender).run(stop.clone()));
         let (gaps, stop) = (Gaps::default(), stop.drop_guard());
-        Self { bot, cursor, gaps, shard, items, updates: None, new_session: false, task, stop }
+        Self { bot, cursor, gaps, edits: VecDeque::new(), shard, items, updates: None, new_session: false, task, stop }
     }
 
     async fn take(&mut self, item: Item) -> Option<Signal> {

@@ -8,7 +8,7 @@ use std::{sync::Arc, time::Duration};
 use postern_chat::{PlatformError, Shard, Signal, Status, kit::FAILURES_UNTIL_DEGRADED};
 use secrecy::ExposeSecret;
 use serde_json::json;
-use serenity::{constants::Opcode, http::Route, model::id::GuildId};
+use serenity::{constants::Opcode, model::id::GuildId};
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep},
@@ -149,7 +149,7 @@ impl Supervisor {
     }
 
     async fn gateway(&self) -> Result<Gateway, End> {
-        let gateway = self.bot.rest.get(Route::GatewayBot).await;
+        let gateway = self.bot.rest.get("gateway/bot").await;
         gateway.map_err(|failure| End::Unreachable(PlatformError::from(failure).to_string()))
     }
 
@@ -170,5 +170,5 @@ fn status_item(status: Status) -> Item {
 
 /// Whether the application has the Message Content intent; `None` if Discord does not say.
 async fn content_intent(bot: &Account) -> Option<bool> {
-    bot.rest.get::<Application>(Route::Oauth2ApplicationCurrent).await.ok()?.reads_content()
+    bot.rest.get::<Application>("applications/@me").await.ok()?.reads_content()
 }

@@ -1,24 +1,35 @@
 //! From Discord's events to Postern's updates.
 
-use postern_chat::{ChatInfo, PlatformError, Update, kit::back_off};
+use postern_chat::{ChatInfo, Message, PlatformError, Update, kit::back_off};
 use postern_policy::Id;
 
 use super::{
     Receiver,
     dispatch::{Dispatch, RoleChange},
 };
-use crate::{directory::Guild, wire};
+use crate::{directory::Guild, ids, rest::Failure, wire};
 
 /// With growing pauses, these take about a minute. The shard's other events wait, so that order is kept.
 const MOST_ATTEMPTS: u32 = 8;
+const REMEMBERED_EDITS: usize = 32;
 
 impl Receiver {
     pub(super) async fn apply(&mut self, dispatch: Dispatch) -> Option<Update> {
         match dispatch {
             Dispatch::Message(message) => {
-                let update = if self.bot.hears(&message) { Some(self.read(&message).await) } else { None };
+                let read = || self.bot.read(&message);
+                let read = if self.bot.hears(&message) { Some(patiently("MESSAGE_CREATE", read).await) } else { None };
                 self.cursor.pass(message.id);
-                update
+                Some(read?.map_or_else(Update::Unreadable, Update::Message))
+            }
+            Dispatch::Edit(message) => self.read_edit(&message).await,
+            Dispatch::Deletion(deletion) => Some(Update::Deleted {
+                address: ids::address(deletion.channel_id),
+                messages: deletion.id.iter().chain(&deletion.ids).map(ToString::to_string).collect(),
+            }),
+            Dispatch::Interaction(interaction) if interaction.is_press() => {
+                let read = patiently("INTERACTION_CREATE", || self.bot.read_press(&interaction)).await;
+                Some(read.map_or_else(Update::Unreadable, Update::Press))
             }
             Dispatch::GuildCreate(guild) | Dispatch::GuildDelete(guild) if guild.unavailable => {
                 self.gaps.guild_is_away(guild.id, self.cursor.gap_start()?);
@@ -45,24 +56,20 @@ impl Receiver {
                 None
             }
             Dispatch::Unreadable(name) => Some(Update::Unreadable(name)),
-            Dispatch::Other => None,
+            Dispatch::Interaction(_) | Dispatch::Other => None,
         }
     }
 
-    async fn read(&self, message: &wire::Message) -> Update {
-        let mut attempts = 0;
-        loop {
-            attempts += 1;
-            match self.bot.read(message).await {
-                Ok(message) => return Update::Message(Box::new(message)),
-                Err(failure) if failure.is_final() || attempts > MOST_ATTEMPTS => {
-                    let cause = PlatformError::from(failure);
-                    tracing::warn!(channel = %message.channel_id, %cause, "a message's place could not be learned");
-                    return Update::Unreadable("MESSAGE_CREATE".into());
-                }
-                Err(_) => tokio::time::sleep(back_off(attempts)).await,
-            }
+    /// A link preview or a pin on an edited message repeats that edit.
+    async fn read_edit(&mut self, message: &wire::Message) -> Option<Update> {
+        let key = format!("{}:{}:{}", self.bot.id, message.id, message.edited_timestamp?);
+        if !self.bot.hears(message) || self.edits.contains(&key) {
+            return None;
         }
+        self.edits.push_front(key.clone());
+        self.edits.truncate(REMEMBERED_EDITS);
+        let read = patiently("MESSAGE_UPDATE", || self.bot.read(message)).await;
+        Some(read.map_or_else(Update::Unreadable, |message| Update::Edited(Box::new(Message { key, ..*message }))))
     }
 
     fn update_guild(&self, guild: &wire::Guild) -> Update {
@@ -94,6 +101,25 @@ impl Receiver {
             (Some(guild), Some(role), _) => guild.set_role(role, self.bot.id),
             (Some(guild), None, Some(deleted)) => drop(guild.roles.remove(&deleted)),
             _ => {}
+        }
+    }
+}
+
+/// Reads an event whose place may have to be fetched. The error is the event's name.
+async fn patiently<T, F>(name: &str, read: impl Fn() -> F) -> Result<Box<T>, String>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
+    let mut attempts = 0;
+    loop {
+        attempts += 1;
+        match read().await {
+            Ok(event) => return Ok(Box::new(event)),
+            Err(failure) if failure.is_final() || attempts > MOST_ATTEMPTS => {
+                tracing::warn!(event = name, cause = %PlatformError::from(failure), "an event's place could not be learned");
+                return Err(name.to_owned());
+            }
+            Err(_) => tokio::time::sleep(back_off(attempts)).await,
         }
     }
 }

@@ -5,10 +5,10 @@
 use std::{collections::HashMap, time::Duration};
 
 use parking_lot::Mutex;
-use serenity::http::{LightMethod, Request, Route};
+use reqwest012::Method;
 use tokio::time::Instant;
 
-use super::Failure;
+use super::{Failure, Request};
 
 const MEMORY: Duration = Duration::from_secs(10);
 
@@ -17,14 +17,14 @@ const MEMORY: Duration = Duration::from_secs(10);
 pub(super) struct Forbidden(Mutex<HashMap<String, (Instant, Failure)>>);
 
 impl Forbidden {
-    pub(super) fn check(&self, request: &Request<'_>) -> Result<(), Failure> {
+    pub(super) fn check(&self, request: &Request) -> Result<(), Failure> {
         match key(request).and_then(|key| self.0.lock().get(&key).cloned()) {
             Some((at, failure)) if at.elapsed() < MEMORY => Err(failure),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn remember(&self, request: &Request<'_>, failure: &Failure) {
+    pub(super) fn remember(&self, request: &Request, failure: &Failure) {
         let Some(key) = key(request) else { return };
         let mut refusals = self.0.lock();
         refusals.retain(|_, (at, _)| at.elapsed() < MEMORY);
@@ -33,8 +33,7 @@ impl Forbidden {
 }
 
 /// A reply is always tried: it would be lost if the permission had been granted meanwhile.
-fn key(request: &Request<'_>) -> Option<String> {
-    let route = request.route_ref();
-    let can_wait = *request.method_ref() == LightMethod::Get || matches!(route, Route::ChannelTyping { .. });
-    can_wait.then(|| route.path().into_owned())
+fn key(request: &Request) -> Option<String> {
+    let can_wait = request.method == Method::GET || request.path.ends_with("/typing");
+    can_wait.then(|| request.path.clone())
 }

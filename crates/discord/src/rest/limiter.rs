@@ -5,10 +5,10 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use postern_chat::kit::{gate, retry_after};
 use postern_cluster::{Budget, Cluster, Rate, Report};
-use reqwest012::header::HeaderMap;
+use reqwest012::{Method, header::HeaderMap};
 use serde::Deserialize;
-use serenity::http::Request;
 
+use super::Request;
 use crate::adapter::Shared;
 
 /// Discord allows 50 a second. The longer span absorbs uneven delays on the way there.
@@ -64,30 +64,38 @@ impl Limiter {
     }
 
     /// Everything that one such request spends or must find open.
-    pub(crate) fn budgets(&self, request: &Request<'_>) -> Vec<Budget> {
-        let mut budgets = vec![self.budget("global", GLOBAL)];
-        budgets.extend(self.pauses(request));
-        budgets.extend(self.reported(request));
-        budgets
+    pub(crate) fn budgets(&self, request: &Request) -> Vec<Budget> {
+        [self.budget("global", GLOBAL)].into_iter().chain(self.route_budgets(request)).collect()
     }
 
-    pub(crate) async fn take(&self, request: &Request<'_>) -> Result<(), Duration> {
+    /// The same, for a request whose share of the global limit is already taken.
+    pub(crate) fn route_budgets(&self, request: &Request) -> Vec<Budget> {
+        self.pauses(request).into_iter().chain(self.reported(request)).collect()
+    }
+
+    /// Closed while a channel has room for just one more new message, or one more edit.
+    pub(crate) fn spare(&self, request: &Request) -> Budget {
+        let (route, resource) = request.route_and_resource();
+        gate(format!("{}:spare:{route}:{resource}", self.bot))
+    }
+
+    pub(crate) async fn take(&self, request: &Request) -> Result<(), Duration> {
         self.cluster().take(&self.budgets(request)).await
     }
 
     /// Whether a 429 still forbids such a request.
-    pub(crate) async fn is_paused(&self, request: &Request<'_>) -> bool {
+    pub(crate) async fn is_paused(&self, request: &Request) -> bool {
         !self.cluster().wait_for(&self.pauses(request)).await.is_zero()
     }
 
     /// Records what an answer says about the limits.
-    pub(super) async fn learn(&self, request: &Request<'_>, status: u16, headers: &HeaderMap, body: &[u8]) {
+    pub(super) async fn learn(&self, request: &Request, status: u16, headers: &HeaderMap, body: &[u8]) {
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
         let count = |name| text(name).and_then(|value| value.parse::<u32>().ok());
         let seconds = |name| text(name).and_then(|value| value.parse::<f64>().ok());
 
         if let Some(bucket) = text("x-ratelimit-bucket") {
-            self.shared.buckets.0.lock().insert(route_and_resource(request).0, bucket.to_owned());
+            self.shared.buckets.0.lock().insert(request.route_and_resource().0, bucket.to_owned());
         }
         if let (Some(limit), Some(remaining), reset_after @ Some(_)) =
             (count("x-ratelimit-limit"), count("x-ratelimit-remaining"), seconds("x-ratelimit-reset-after"))
@@ -95,6 +103,10 @@ impl Limiter {
             let report = Report { limit, remaining, reset_after: retry_after(reset_after) };
             for budget in self.reported(request) {
                 self.cluster().observe(&budget.key, report).await;
+            }
+            let writes = request.method != Method::GET && request.route_and_resource().0.ends_with("/messages");
+            if writes && remaining <= 1 {
+                self.cluster().pause(&self.spare(request).key, report.reset_after).await;
             }
         }
 
@@ -131,8 +143,8 @@ impl Limiter {
     }
 
     /// What a 429 can close: the address, the bot, or the route.
-    fn pauses(&self, request: &Request<'_>) -> [Budget; 3] {
-        let (route, resource) = route_and_resource(request);
+    fn pauses(&self, request: &Request) -> [Budget; 3] {
+        let (route, resource) = request.route_and_resource();
         [
             gate(format!("{}:pause", self.address)),
             gate(format!("{}:pause", self.bot)),
@@ -141,8 +153,8 @@ impl Limiter {
     }
 
     /// A count is kept under the route as well as the bucket, for a worker that has not yet learned the bucket.
-    fn reported(&self, request: &Request<'_>) -> Vec<Budget> {
-        let (route, resource) = route_and_resource(request);
+    fn reported(&self, request: &Request) -> Vec<Budget> {
+        let (route, resource) = request.route_and_resource();
         let bucket = self.shared.buckets.0.lock().get(&route).cloned();
         [Some(route), bucket]
             .into_iter()
@@ -150,13 +162,4 @@ impl Limiter {
             .map(|name| gate(format!("{}:{name}:{resource}", self.bot)))
             .collect()
     }
-}
-
-/// The method and path without ids, and the first id: Discord counts for each channel or guild apart.
-fn route_and_resource(request: &Request<'_>) -> (String, String) {
-    let url = request.route_ref().path();
-    let segments = url.split('/').skip_while(|&segment| segment != "api").skip(2);
-    let (ids, words): (Vec<_>, Vec<_>) = segments.partition(|segment| segment.parse::<u64>().is_ok());
-    let route = format!("{}/{}", request.method_ref().reqwest_method(), words.join("/"));
-    (route, ids.first().copied().unwrap_or_default().to_owned())
 }

@@ -2,20 +2,26 @@
 
 mod failure;
 mod forbidden;
+mod interaction;
 mod limiter;
+mod request;
 
 use std::{sync::Arc, time::Duration};
 
 use postern_chat::kit::Undelivered;
+use reqwest012::{
+    Method,
+    header::{AUTHORIZATION, HeaderValue},
+};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
-use serenity::http::{LightMethod, Request, Route};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use failure::{Failure, unless_refused};
 use forbidden::Forbidden;
 pub(crate) use limiter::{Buckets, Limiter};
+pub(crate) use request::{Request, escape};
 
 use crate::adapter::Shared;
 
@@ -48,21 +54,28 @@ impl Rest {
         }
     }
 
-    pub(crate) async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
-        self.fetch(Request::new(route, LightMethod::Get)).await
+    pub(crate) async fn get<T: DeserializeOwned>(&self, path: impl Into<String>) -> Result<T, Failure> {
+        self.fetch(&Request::get(path)).await
+    }
+
+    pub(crate) async fn fetch<T: DeserializeOwned>(&self, request: &Request) -> Result<T, Failure> {
+        self.fetch_by(request, Instant::now() + PATIENCE).await
     }
 
     /// Waits for the budget, makes the request and reads its answer. It tries again after a short 429.
-    pub(crate) async fn fetch<T: DeserializeOwned>(&self, request: Request<'_>) -> Result<T, Failure> {
-        let deadline = Instant::now() + PATIENCE;
+    pub(crate) async fn fetch_by<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        deadline: Instant,
+    ) -> Result<T, Failure> {
         loop {
             if self.revoked.is_cancelled() {
                 return Err(Failure::BadToken);
             }
-            self.forbidden.check(&request)?;
-            let wait = match self.limiter.take(&request).await {
+            self.forbidden.check(request)?;
+            let wait = match self.limiter.take(request).await {
                 Err(wait) => wait,
-                Ok(()) => match self.attempt(request.clone()).await {
+                Ok(()) => match self.attempt(request).await {
                     Err(Failure::SlowDown) => SHORTEST_RETRY,
                     outcome => return serde_json::from_slice(&outcome?).map_err(|_| Failure::Unreadable),
                 },
@@ -75,36 +88,31 @@ impl Rest {
     }
 
     /// Makes one request on a budget that was taken, and gives the body of a success.
-    pub(crate) async fn attempt(&self, request: Request<'_>) -> Result<Vec<u8>, Failure> {
+    pub(crate) async fn attempt(&self, request: &Request) -> Result<Vec<u8>, Failure> {
         if self.revoked.is_cancelled() {
             return Err(Failure::BadToken);
         }
-        self.forbidden.check(&request)?;
-        let transport = &self.shared.transport;
+        self.forbidden.check(request)?;
         let authorization = format!("Bot {}", self.token.expose_secret());
-        // Only a token that cannot stand in a header fails to build.
-        let built = request.clone().build(&transport.client, &authorization, Some(transport.origin.as_str()));
-        let mut outgoing = built.ok().and_then(|built| built.build().ok()).ok_or(Failure::BadToken)?;
-        if matches!(request.route_ref(), Route::Oauth2ApplicationCurrent) {
-            // serenity has no route to the endpoint that Discord documents for bots.
-            outgoing.url_mut().set_path("/api/v10/applications/@me");
-        }
+        let mut authorization = HeaderValue::try_from(authorization).map_err(|_| Failure::BadToken)?;
+        authorization.set_sensitive(true);
+        let outgoing = request.build(&self.shared.transport).map_err(Undelivered::from)?;
 
-        let response = transport.client.execute(outgoing).await.map_err(Undelivered::from)?;
+        let response = outgoing.header(AUTHORIZATION, authorization).send().await.map_err(Undelivered::from)?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         if status == 401 {
             self.revoked.cancel();
         }
         // The status alone settles whether a message arrived.
         let body = response.bytes().await;
-        self.limiter.learn(&request, status, &headers, body.as_deref().unwrap_or_default()).await;
+        self.limiter.learn(request, status, &headers, body.as_deref().unwrap_or_default()).await;
         match status {
-            200..300 if *request.method_ref() == LightMethod::Get => Ok(body.map_err(Undelivered::from)?.into()),
+            200..300 if request.method == Method::GET => Ok(body.map_err(Undelivered::from)?.into()),
             200..300 => Ok(body.unwrap_or_default().into()),
             _ => {
                 let failure = Failure::new(status, &body.unwrap_or_default(), &self.token);
                 if status == 403 {
-                    self.forbidden.remember(&request, &failure);
+                    self.forbidden.remember(request, &failure);
                 }
                 Err(failure)
             }

@@ -3,7 +3,6 @@
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use postern_chat::{Shard, State, Status, kit::now_ms};
-use serenity::http::Route;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Item, Supervisor, content_intent, status_item};
@@ -104,7 +103,7 @@ async fn content_granted(bot: Arc<Account>, shard: Shard, check_at_once: bool) {
 
 async fn can_upgrade(bot: &Account, shard: Shard) -> bool {
     content_intent(bot).await == Some(true)
-        && match bot.rest.get::<Gateway>(Route::GatewayBot).await {
+        && match bot.rest.get::<Gateway>("gateway/bot").await {
             Ok(gateway) => Identify::prepare(bot, shard, gateway.session_start_limit, true).await.is_ok(),
             Err(_) => false,
         }
