@@ -6,12 +6,17 @@ use parking_lot::Mutex;
 use postern_chat::{ChatKind, Identity, kit::Transport};
 use postern_policy::Id;
 use secrecy::SecretString;
-use serde::{Serialize, de::DeserializeOwned};
-use teloxide::requests::Payload;
+use serde::de::DeserializeOwned;
+use teloxide::{
+    payloads::GetChatMember,
+    types::{ChatId, UserId},
+};
 
 use crate::{
     api::{Api, Failure},
     budgets::Budgets,
+    method::Method,
+    wire::Member,
 };
 
 /// One bot.
@@ -35,21 +40,29 @@ impl Account {
     }
 
     /// Makes one request, unless a 429 has paused `scope`. A 429 pauses it for every worker.
-    pub(crate) async fn call<P: Payload + Serialize, T: DeserializeOwned>(
+    pub(crate) async fn call<M: Method, T: DeserializeOwned>(
         &self,
         scope: impl Display,
-        payload: &P,
+        method: &M,
     ) -> Result<T, Failure> {
         let pause = self.budgets.pause(scope);
         let wait = self.api.cluster().wait_for(slice::from_ref(&pause)).await;
         if !wait.is_zero() {
             return Err(Failure::SlowDown(wait));
         }
-        let outcome = self.api.call(payload).await;
+        let outcome = self.api.call(method).await;
         if let Err(Failure::SlowDown(wait)) = outcome {
             self.api.cluster().pause(&pause.key, wait).await;
         }
         outcome
+    }
+
+    /// `None` for someone whom the chat has never seen.
+    pub(crate) async fn member(&self, chat: i64, user: u64) -> Result<Option<Member>, Failure> {
+        match self.call("members", &GetChatMember::new(ChatId(chat), UserId(user))).await {
+            Err(failure) if failure.says(&["user not found", "member not found", "participant_id_invalid"]) => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     pub(crate) fn is_named(&self, username: &str) -> bool {

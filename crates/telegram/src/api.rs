@@ -1,6 +1,6 @@
 //! Calls to the Bot API.
 //!
-//! The requests are teloxide's payloads, but not its transport, which drops the status code, sleeps through server
+//! Some requests are teloxide's payloads, but none takes its transport, which drops the status code, sleeps through server
 //! errors and refuses a reply that lacks a field.
 
 use std::{
@@ -16,10 +16,13 @@ use postern_chat::{
     kit::{Transport, Undelivered, excerpt, retry_after},
 };
 use postern_cluster::Cluster;
+use reqwest012::Response;
 use secrecy::{ExposeSecret, SecretString};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use teloxide::requests::Payload;
+use url::Url;
+
+use crate::method::Method;
 
 /// How much longer than a long poll its request may take.
 const POLL_GRACE: Duration = Duration::from_secs(15);
@@ -38,6 +41,15 @@ pub(crate) enum Failure {
     /// It succeeded, but the reply is not what the method gives.
     Unreadable,
     Undelivered(Undelivered),
+}
+
+impl Failure {
+    /// Whether Telegram called the request bad, in any of these lower-case words.
+    pub(crate) fn says(&self, phrases: &[&str]) -> bool {
+        let Self::Refused { status: 400, description } = self else { return false };
+        let description = description.to_lowercase();
+        phrases.iter().any(|phrase| description.contains(phrase))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -77,16 +89,12 @@ impl Api {
     }
 
     /// Makes one request. Once the token has been refused, it makes none.
-    pub(crate) async fn call<P: Payload + Serialize, T: DeserializeOwned>(&self, payload: &P) -> Result<T, Failure> {
+    pub(crate) async fn call<M: Method, T: DeserializeOwned>(&self, method: &M) -> Result<T, Failure> {
         if self.revoked.load(Ordering::Relaxed) {
             return Err(Failure::BadToken);
         }
-        let mut url = self.transport.origin.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.clear().push(&format!("bot{}", self.token.expose_secret())).push(&method_name::<P>());
-        }
-        let mut request = self.transport.client.post(url).json(payload);
-        if let Some(poll) = payload.timeout_hint() {
+        let mut request = self.transport.client.post(self.url(None, &method.name())).json(method);
+        if let Some(poll) = method.held_for() {
             request = request.timeout(poll + POLL_GRACE);
         }
         let response = request.send().await.map_err(|error| Failure::Undelivered(error.into()))?;
@@ -94,6 +102,20 @@ impl Api {
         // A proxy on the way says it in a header.
         let wait = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
         self.read(status, wait, response.json().await.unwrap_or_default())
+    }
+
+    /// Starts to fetch the file at a path that `getFile` gave.
+    pub(crate) async fn file(&self, path: &str) -> Result<Response, Undelivered> {
+        Ok(self.transport.client.get(self.url(Some("file"), path)).send().await?)
+    }
+
+    /// Whatever `path` holds, it stays on the origin and below the token: `..` is dropped, and the rest escaped.
+    fn url(&self, root: Option<&str>, path: &str) -> Url {
+        let mut url = self.transport.origin.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.clear().extend(root).push(&format!("bot{}", self.token.expose_secret())).extend(path.split('/'));
+        }
+        url
     }
 
     fn read<T: DeserializeOwned>(&self, status: u16, wait: Option<f64>, reply: Reply) -> Result<T, Failure> {
@@ -116,12 +138,6 @@ impl Api {
     }
 }
 
-/// The name as Telegram documents it: teloxide capitalises it.
-fn method_name<P: Payload>() -> String {
-    let mut letters = P::NAME.chars();
-    letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
-}
-
 impl From<Failure> for PlatformError {
     fn from(failure: Failure) -> Self {
         match failure {
@@ -135,14 +151,15 @@ impl From<Failure> for PlatformError {
     }
 }
 
-/// What a call to `sendMessage` means for the message.
-pub(crate) fn delivery(outcome: Result<(), Failure>) -> Result<(), SendError> {
-    match outcome {
-        Ok(()) | Err(Failure::Unreadable) => Ok(()),
-        Err(Failure::BadToken) => Err(SendError::BadToken),
-        Err(Failure::SlowDown(_)) => Err(SendError::RateLimited),
-        Err(Failure::Moved(chat)) => Err(SendError::Refused(format!("the group has become the supergroup {chat}"))),
-        Err(Failure::Refused { description, .. }) => Err(SendError::Refused(description)),
-        Err(Failure::Undelivered(undelivered)) => Err(undelivered.into()),
+impl From<Failure> for SendError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::BadToken => Self::BadToken,
+            Failure::SlowDown(_) => Self::RateLimited,
+            Failure::Moved(chat) => Self::Refused(format!("the group has become the supergroup {chat}")),
+            Failure::Refused { description, .. } => Self::Refused(description),
+            Failure::Unreadable => Self::Unsure("its answer could not be read".into()),
+            Failure::Undelivered(undelivered) => undelivered.into(),
+        }
     }
 }

@@ -4,31 +4,14 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use postern_chat::{
-    Address, Bot, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, SendError, Shard, Update,
+    Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
+    Preview, SendError, Shard, Update,
 };
 use postern_policy::{Id, LookUp};
-use teloxide::{
-    payloads::GetChatMember,
-    types::{ChatId, UserId},
-};
 
-use crate::{account::Account, api::Failure, connection::Receiver, render, updates, wire::Member};
+use crate::{account::Account, connection::Receiver, render, updates};
 
 pub(crate) struct TelegramBot(pub Arc<Account>);
-
-impl TelegramBot {
-    /// `None` for someone whom the chat has never seen.
-    async fn member(&self, chat: i64, user: u64) -> Result<Option<Member>, PlatformError> {
-        match self.0.call("members", &GetChatMember::new(ChatId(chat), UserId(user))).await {
-            Err(Failure::Refused { status: 400, description }) if names_no_member(&description) => Ok(None),
-            outcome => Ok(Some(outcome?)),
-        }
-    }
-}
-
-fn names_no_member(description: &str) -> bool {
-    ["user not found", "member not found", "PARTICIPANT_ID_INVALID"].iter().any(|words| description.contains(words))
-}
 
 #[async_trait]
 impl Bot for TelegramBot {
@@ -53,7 +36,7 @@ impl Bot for TelegramBot {
     }
 
     async fn send(&self, outgoing: &Outgoing) -> Result<(), SendError> {
-        self.0.send(outgoing).await
+        self.0.post(outgoing, &[]).await.map(drop)
     }
 
     async fn show_typing(&self, address: &Address) {
@@ -68,13 +51,13 @@ impl Bot for TelegramBot {
         let (&LookUp::MemberOf(Id::TelegramChat(chat)), Id::TelegramUser(user)) = (look_up, sender) else {
             return Ok(false);
         };
-        Ok(self.member(chat, user).await?.is_some_and(|member| member.is_in()))
+        Ok(self.0.member(chat, user).await?.is_some_and(|member| member.is_in()))
     }
 
     async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError> {
         match (chat, sender) {
             (Id::TelegramChat(chat), Id::TelegramUser(user)) => {
-                Ok(self.member(chat, user).await?.map_or_else(|| "left".to_owned(), |member| member.status))
+                Ok(self.0.member(chat, user).await?.map_or_else(|| "left".to_owned(), |member| member.status))
             }
             // Only an administrator can post as the chat itself.
             _ if chat == sender => Ok("administrator".to_owned()),
@@ -89,5 +72,34 @@ impl Bot for TelegramBot {
     /// Telegram keeps updates until they are confirmed, and gives bots no history.
     async fn missed(&self, _: &Address, _: i64) -> Result<Vec<Message>, PlatformError> {
         Ok(Vec::new())
+    }
+
+    async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
+        self.0.post(outgoing, buttons).await
+    }
+
+    async fn edit(&self, outgoing: &Outgoing, message: &str, buttons: &[Button]) -> Result<(), SendError> {
+        self.0.edit(outgoing, message, buttons).await
+    }
+
+    async fn preview(&self, preview: &Preview) -> Option<String> {
+        self.0.preview(preview).await
+    }
+
+    async fn address_of(&self, place: Id) -> Result<Address, PlatformError> {
+        match place {
+            // A private chat has the person's id.
+            Id::TelegramUser(user) => Ok(Address { place: user.to_string(), topic: None }),
+            Id::TelegramChat(chat) => Ok(Address { place: chat.to_string(), topic: None }),
+            _ => Err(PlatformError::Refused(format!("`{place}` is neither a Telegram user nor a Telegram chat"))),
+        }
+    }
+
+    async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
+        self.0.answer_press(press, reply).await
+    }
+
+    async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
+        self.0.download(attachment, largest).await
     }
 }

@@ -5,10 +5,22 @@ use std::time::Duration;
 use postern_chat::kit::gate;
 use postern_cluster::{Budget, Rate};
 
-const PER_CHAT: Rate = Rate::Steady { burst: 3, every: Duration::from_millis(1050) };
-const PER_GROUP: Rate = Rate::Window { limit: 20, per: Duration::from_secs(61) };
-const SENDS_PER_BOT: Rate = Rate::Window { limit: 24, per: Duration::from_millis(1050) };
-const TYPING_PER_BOT: Rate = Rate::Window { limit: 5, per: Duration::from_millis(1050) };
+const SECOND: Duration = Duration::from_millis(1050);
+const MINUTE: Duration = Duration::from_secs(61);
+
+/// How many messages may go out at once.
+struct Allowance {
+    per_chat: u32,
+    per_group_minute: u32,
+    per_bot_second: u32,
+}
+
+const MESSAGES: Allowance = Allowance { per_chat: 3, per_group_minute: 20, per_bot_second: 24 };
+/// Previews count in the same budgets but stop short of their ends, which leaves room for finished answers.
+const PREVIEWS: Allowance = Allowance { per_chat: 2, per_group_minute: 16, per_bot_second: 16 };
+/// At most seven in a minute.
+const PREVIEWS_PER_GROUP: Rate = Rate::Steady { burst: 3, every: Duration::from_secs(15) };
+const TYPING_PER_BOT: Rate = Rate::Window { limit: 5, per: SECOND };
 
 /// The budgets of one bot at one origin.
 pub(crate) struct Budgets {
@@ -25,17 +37,30 @@ impl Budgets {
         gate(format!("{}:pause:{scope}", self.prefix))
     }
 
+    /// For a message or an edit.
     pub(crate) fn send(&self, chat: i64) -> Vec<Budget> {
-        let mut budgets =
-            vec![self.pause(chat), self.budget("sends", SENDS_PER_BOT), self.budget(&format!("chat:{chat}"), PER_CHAT)];
-        if chat < 0 {
-            budgets.push(self.budget(&format!("group:{chat}"), PER_GROUP));
-        }
+        self.messages(chat, &MESSAGES)
+    }
+
+    pub(crate) fn preview(&self, chat: i64) -> Vec<Budget> {
+        let mut budgets = self.messages(chat, &PREVIEWS);
+        budgets.extend((chat < 0).then(|| self.budget(&format!("previews:{chat}"), PREVIEWS_PER_GROUP)));
         budgets
     }
 
     pub(crate) fn typing(&self) -> Budget {
         self.budget("typing", TYPING_PER_BOT)
+    }
+
+    fn messages(&self, chat: i64, allowance: &Allowance) -> Vec<Budget> {
+        let mut budgets = vec![
+            self.pause(chat),
+            self.budget("sends", Rate::Window { limit: allowance.per_bot_second, per: SECOND }),
+            self.budget(&format!("chat:{chat}"), Rate::Steady { burst: allowance.per_chat, every: SECOND }),
+        ];
+        let per_group = Rate::Window { limit: allowance.per_group_minute, per: MINUTE };
+        budgets.extend((chat < 0).then(|| self.budget(&format!("group:{chat}"), per_group)));
+        budgets
     }
 
     fn budget(&self, name: &str, rate: Rate) -> Budget {

@@ -26,14 +26,19 @@ pub(crate) struct Rendered {
 }
 
 impl Rendered {
+    pub(crate) fn of(chunk: &Chunk) -> Option<Self> {
+        serde_json::from_str(&chunk.0).ok()
+    }
+
     /// The same words with no formatting, and the links' addresses below them.
-    pub(crate) fn unformatted(mut self) -> Self {
-        for entity in self.entities.drain(..) {
-            if let MessageEntityKind::TextLink { url } = entity.kind {
-                self.text.push_str(&format!("\n{url}"));
+    pub(crate) fn unformatted(&self) -> Self {
+        let mut text = self.text.clone();
+        for entity in &self.entities {
+            if let MessageEntityKind::TextLink { url } = &entity.kind {
+                text.push_str(&format!("\n{url}"));
             }
         }
-        self
+        Self { text, entities: Vec::new() }
     }
 }
 

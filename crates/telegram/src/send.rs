@@ -1,19 +1,12 @@
-//! Sending, within the budgets.
+//! Sending and editing, within the budgets.
 
 use std::slice;
 
-use postern_chat::{Address, Outgoing, REPEAT_MARK, SendError, kit::acquire};
+use postern_chat::{Address, Button, Outgoing, REPEAT_MARK, SendError, kit::acquire};
 use serde::de::IgnoredAny;
-use teloxide::{
-    payloads::{SendChatAction, SendMessage},
-    types::{ChatAction, ChatId, MessageId, ReplyParameters, ThreadId},
-};
+use serde_json::Value;
 
-use crate::{
-    account::Account,
-    api::{Failure, delivery},
-    render::Rendered,
-};
+use crate::{account::Account, api::Failure, compose, method::Call, render::Rendered};
 
 impl Account {
     pub(crate) async fn reserve(&self, address: &Address) {
@@ -22,50 +15,71 @@ impl Account {
         }
     }
 
-    /// Sends a message. Two refusals can be mended on the spot: of a group that moved, and of the formatting.
-    pub(crate) async fn send(&self, outgoing: &Outgoing) -> Result<(), SendError> {
-        let unreadable = || SendError::Refused("it was not written for Telegram".into());
-        let mut chat = self.chat_at(&outgoing.address).ok_or_else(unreadable)?;
-        let rendered: Rendered = serde_json::from_str(&outgoing.chunk.0).map_err(|_| unreadable())?;
+    /// Sends a message, and follows a group that has moved.
+    pub(crate) async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
+        let mut chat = self.chat_at(&outgoing.address).ok_or_else(not_ours)?;
+        let mut rendered = Rendered::of(&outgoing.chunk).ok_or_else(not_ours)?;
+        if outgoing.unsure_for.is_some() {
+            rendered.text.push_str(&format!("\n{REPEAT_MARK}"));
+        }
+        // A supergroup numbers its messages afresh, so an id in one chat would name another message in the other.
+        let is_addressed = |chat: i64| outgoing.address.place == chat.to_string();
+        let message = |chat, rendered: &Rendered| {
+            let reply_to = outgoing.reply_to.as_ref().filter(|_| is_addressed(chat)).and_then(|id| id.parse().ok());
+            compose::with_buttons(
+                compose::message(chat, compose::topic(&outgoing.address), rendered, reply_to),
+                buttons,
+            )
+        };
 
-        let mut outcome = self.post(chat, outgoing, &rendered).await;
+        let mut outcome = self.write(chat, &rendered, message).await;
         if let Err(Failure::Moved(supergroup)) = outcome {
             self.moved.lock().insert(chat, supergroup);
             chat = supergroup;
             self.reserve(&outgoing.address).await;
-            outcome = self.post(chat, outgoing, &rendered).await;
+            outcome = self.write(chat, &rendered, message).await;
         }
-        if outcome.as_ref().is_err_and(blames_formatting) && !rendered.entities.is_empty() {
-            self.reserve(&outgoing.address).await;
-            outcome = self.post(chat, outgoing, &rendered.unformatted()).await;
+        Ok(compose::message_id(&outcome?).filter(|_| is_addressed(chat)))
+    }
+
+    /// It does not follow a group that has moved, where the id would name another message.
+    pub(crate) async fn edit(&self, outgoing: &Outgoing, message: &str, buttons: &[Button]) -> Result<(), SendError> {
+        let chat = outgoing.address.place.parse().map_err(|_| not_ours())?;
+        let message = message.parse().map_err(|_| not_ours())?;
+        let rendered = Rendered::of(&outgoing.chunk).ok_or_else(not_ours)?;
+        let edit = |chat, rendered: &Rendered| compose::with_buttons(compose::edit(chat, message, rendered), buttons);
+        match self.write(chat, &rendered, edit).await {
+            Err(failure) if !compose::changes_nothing(&failure) => Err(failure.into()),
+            _ => Ok(()),
         }
-        delivery(outcome)
     }
 
     pub(crate) async fn show_typing(&self, address: &Address) {
         let Some(chat) = self.chat_at(address) else { return };
         if self.api.cluster().take(slice::from_ref(&self.budgets.typing())).await.is_ok() {
-            let mut action = SendChatAction::new(ChatId(chat), ChatAction::Typing);
-            action.message_thread_id = topic(address);
+            let action = Call::in_chat("sendChatAction", chat)
+                .with("action", "typing")
+                .with("message_thread_id", compose::topic(address));
             if let Err(failure) = self.call::<_, IgnoredAny>(chat, &action).await {
                 tracing::debug!(?failure, "typing was not shown");
             }
         }
     }
 
-    async fn post(&self, chat: i64, outgoing: &Outgoing, rendered: &Rendered) -> Result<(), Failure> {
-        let mut message = SendMessage::new(ChatId(chat), &rendered.text);
-        if outgoing.unsure_for.is_some() {
-            message.text.push_str(&format!("\n{REPEAT_MARK}"));
+    /// Makes the call, and once more in plain text if Telegram refuses the formatting.
+    async fn write(
+        &self,
+        chat: i64,
+        rendered: &Rendered,
+        call: impl Fn(i64, &Rendered) -> Call,
+    ) -> Result<Value, Failure> {
+        match self.call(chat, &call(chat, rendered)).await {
+            Err(failure) if failure.says(&["entit", "url"]) && !rendered.entities.is_empty() => {
+                acquire(self.api.cluster(), &self.budgets.send(chat)).await;
+                self.call(chat, &call(chat, &rendered.unformatted())).await
+            }
+            outcome => outcome,
         }
-        message.entities = Some(rendered.entities.clone()).filter(|entities| !entities.is_empty());
-        message.message_thread_id = topic(&outgoing.address);
-        // A supergroup numbers its messages afresh, so the old group's id would name another message.
-        let answered = outgoing.reply_to.as_ref().filter(|_| outgoing.address.place == chat.to_string());
-        message.reply_parameters = answered
-            .and_then(|id| id.parse().ok())
-            .map(|id| ReplyParameters::new(MessageId(id)).allow_sending_without_reply());
-        self.call(chat, &message).await.map(|_: IgnoredAny| ())
     }
 
     fn chat_at(&self, address: &Address) -> Option<i64> {
@@ -74,11 +88,6 @@ impl Account {
     }
 }
 
-fn topic(address: &Address) -> Option<ThreadId> {
-    Some(ThreadId(MessageId(address.topic.as_ref()?.parse().ok()?)))
-}
-
-fn blames_formatting(failure: &Failure) -> bool {
-    let Failure::Refused { status: 400, description } = failure else { return false };
-    ["entit", "url"].iter().any(|word| description.to_lowercase().contains(word))
+fn not_ours() -> SendError {
+    SendError::Refused("it was not written for Telegram".into())
 }

@@ -6,11 +6,17 @@ use serde::Deserialize;
 use serde_json::Value;
 use teloxide::types::AllowedUpdate;
 
-use crate::{account::Account, message, wire};
+use crate::{account::Account, message, press, wire};
 
 /// Telegram remembers the last list that anyone gave it, so every request names ours.
-pub(crate) const WANTED: [AllowedUpdate; 3] =
-    [AllowedUpdate::Message, AllowedUpdate::ChannelPost, AllowedUpdate::MyChatMember];
+pub(crate) const WANTED: [AllowedUpdate; 6] = [
+    AllowedUpdate::Message,
+    AllowedUpdate::ChannelPost,
+    AllowedUpdate::EditedMessage,
+    AllowedUpdate::EditedChannelPost,
+    AllowedUpdate::CallbackQuery,
+    AllowedUpdate::MyChatMember,
+];
 
 /// Past this, chats are reported afresh.
 const MOST_CHATS_REMEMBERED: usize = 10_000;
@@ -19,6 +25,11 @@ const MOST_CHATS_REMEMBERED: usize = 10_000;
 pub(crate) fn read(bot: &Account, raw: &Value) -> Vec<Update> {
     match wire::Update::deserialize(raw) {
         Ok(wire::Update { update_id, message: Some(message), .. }) => read_message(bot, update_id, &message),
+        Ok(wire::Update { update_id, edited_message: Some(message), .. }) => message::read(bot, update_id, &message)
+            .map(|message| Update::Edited(Box::new(message)))
+            .into_iter()
+            .collect(),
+        Ok(wire::Update { callback_query: Some(query), .. }) => vec![Update::Press(Box::new(press::read(query)))],
         Ok(wire::Update { my_chat_member: Some(change), .. }) if !change.chat.is_private() => {
             vec![read_membership(bot, &change)]
         }

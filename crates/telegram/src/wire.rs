@@ -6,12 +6,29 @@ use std::collections::HashMap;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
+/// A forum's first topic, and the topic of a chat that has none.
+pub(crate) const GENERAL: u64 = 1;
+
 #[derive(Deserialize)]
 pub(crate) struct Update {
     pub update_id: i32,
     #[serde(alias = "channel_post")]
     pub message: Option<Message>,
+    #[serde(alias = "edited_channel_post")]
+    pub edited_message: Option<Message>,
+    pub callback_query: Option<CallbackQuery>,
     pub my_chat_member: Option<MemberChange>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct CallbackQuery {
+    pub id: String,
+    pub from: User,
+    /// Read apart, so that a press is answered whatever became of its message.
+    #[serde(default)]
+    pub message: Value,
+    #[serde(default)]
+    pub data: String,
 }
 
 #[derive(Deserialize)]
@@ -39,8 +56,16 @@ pub(crate) struct Message {
     pub others: HashMap<String, Value>,
 }
 
+impl Message {
+    /// `None` in General. Plain reply chains have a thread id too.
+    pub(crate) fn topic(&self) -> Option<u64> {
+        self.message_thread_id.filter(|&topic| self.is_topic_message && topic != GENERAL)
+    }
+}
+
 #[derive(Deserialize)]
 pub(crate) struct Quoted {
+    pub message_id: Option<i64>,
     pub from: Option<User>,
     pub forum_topic_created: Option<Topic>,
 }
@@ -83,6 +108,13 @@ pub(crate) struct User {
     pub can_read_all_group_messages: Option<bool>,
 }
 
+impl User {
+    /// The name that people see.
+    pub(crate) fn full_name(&self) -> String {
+        format!("{} {}", self.first_name, self.last_name.as_deref().unwrap_or_default()).trim().to_owned()
+    }
+}
+
 /// Its offset and length are in UTF-16 code units.
 #[derive(Deserialize)]
 pub(crate) struct Entity {
@@ -117,6 +149,12 @@ impl Member {
     pub(crate) fn is_in(&self) -> bool {
         self.is_admin() || self.status == "member" || (self.status == "restricted" && self.is_member)
     }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct File {
+    pub file_size: Option<usize>,
+    pub file_path: Option<String>,
 }
 
 #[derive(Deserialize)]

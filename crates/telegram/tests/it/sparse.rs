@@ -11,6 +11,9 @@ use crate::{
     rig::{Feed, bot_at, outgoing},
 };
 
+const WANTED: [&str; 6] =
+    ["message", "channel_post", "edited_message", "edited_channel_post", "callback_query", "my_chat_member"];
+
 fn ok(result: Value) -> Canned {
     Canned::new(200, json!({"ok": true, "result": result}))
 }
@@ -82,7 +85,7 @@ async fn polls_that_return_at_once_are_spaced_and_only_a_confirmation_has_an_off
     let polls = bodies(&server);
     let sent: Vec<_> = polls.iter().map(|poll| (poll["offset"].as_i64(), poll["timeout"].as_i64().unwrap())).collect();
     assert_eq!(sent, [(None, 0), (Some(501), 0), (None, 25), (None, 25), (None, 25)]);
-    assert!(polls.iter().all(|poll| poll["allowed_updates"] == json!(["message", "channel_post", "my_chat_member"])));
+    assert!(polls.iter().all(|poll| poll["allowed_updates"] == json!(WANTED)));
 }
 
 #[tokio::test]

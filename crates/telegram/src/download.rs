@@ -1,0 +1,33 @@
+//! Fetching the files that people send.
+
+use postern_chat::{Attachment, PlatformError, kit::Undelivered};
+
+use crate::{account::Account, method::Call, wire};
+
+impl Account {
+    pub(crate) async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
+        let too_large = || PlatformError::Refused(format!("the file has more than {largest} bytes"));
+        let file: wire::File =
+            self.call("files", &Call::new("getFile").with("file_id", attachment.source.as_str())).await?;
+        if file.file_size.is_some_and(|size| size > largest) {
+            return Err(too_large());
+        }
+        let path = file.file_path.ok_or_else(|| PlatformError::Refused("it gave no path to the file".into()))?;
+
+        let mut response = self.api.file(&path).await?;
+        match response.status().as_u16() {
+            200 => {}
+            status @ (429 | 500..) => return Err(Undelivered::ServerError(status).into()),
+            status => return Err(PlatformError::Refused(format!("status {status}"))),
+        }
+        // The size that Telegram states is optional, and no promise.
+        let mut bytes = Vec::new();
+        while let Some(piece) = response.chunk().await.map_err(Undelivered::from)? {
+            if bytes.len().saturating_add(piece.len()) > largest {
+                return Err(too_large());
+            }
+            bytes.extend_from_slice(&piece);
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,64 @@
+//! What a request to the Bot API is made of.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+use teloxide::requests::Payload;
+
+/// A method, which serialises as its arguments.
+pub(crate) trait Method: Serialize {
+    /// As Telegram documents it.
+    fn name(&self) -> String;
+
+    /// How long Telegram may hold the request, if it is a long poll.
+    fn held_for(&self) -> Option<Duration> {
+        None
+    }
+}
+
+impl<P: Payload + Serialize> Method for P {
+    /// teloxide capitalises it.
+    fn name(&self) -> String {
+        let mut letters = P::NAME.chars();
+        letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
+    }
+
+    fn held_for(&self) -> Option<Duration> {
+        self.timeout_hint()
+    }
+}
+
+/// A method written out as JSON, since teloxide's payloads lack drafts, button styles and the newer permissions.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct Call {
+    #[serde(skip)]
+    method: &'static str,
+    arguments: serde_json::Map<String, Value>,
+}
+
+impl Call {
+    pub(crate) fn new(method: &'static str) -> Self {
+        Self { method, arguments: serde_json::Map::new() }
+    }
+
+    pub(crate) fn in_chat(method: &'static str, chat: i64) -> Self {
+        Self::new(method).with("chat_id", chat)
+    }
+
+    /// Adds an argument, unless it is `None`.
+    pub(crate) fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        if !value.is_null() {
+            self.arguments.insert(name.to_owned(), value);
+        }
+        self
+    }
+}
+
+impl Method for Call {
+    fn name(&self) -> String {
+        self.method.to_owned()
+    }
+}
