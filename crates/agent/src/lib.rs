@@ -1,31 +1,37 @@
-//! Asks models for an answer, with time-outs, retries and a fallback.
+//! Asks models and webhook agents for a step, with time-outs, retries and a fallback, and calls MCP servers' tools.
 
 mod anthropic;
+mod asking;
 mod call;
+mod compact;
+mod draft;
+mod entry;
 mod failure;
+pub mod mcp;
+mod objection;
 mod openai;
+mod outgoing;
+mod prompt;
 mod protocol;
 mod saved;
 mod text;
 mod types;
+mod webhook;
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use backon::{ExponentialBuilder, Retryable};
 use postern_egress::Egress;
-use serde_json::Value;
+use tokio::sync::watch;
 
-use crate::failure::{Failure, quote};
+use crate::asking::Asking;
+use crate::failure::Failure;
+pub use crate::prompt::{Entry, Image, Prompt, Step, ToolCall, ToolSpec};
 pub use crate::types::{Answer, Endpoint, Kind, Line, Model, ModelError, Role};
 
-/// The longest that [`Models::answer`] takes, whatever the endpoints do.
+/// The longest that [`Models::step`] takes, whatever the endpoints do.
 pub const LONGEST_ANSWER: Duration = Duration::from_secs(180);
 
 const LONGEST_LISTING: Duration = Duration::from_secs(15);
-
-const RETRIES: ExponentialBuilder =
-    ExponentialBuilder::new().with_min_delay(Duration::from_millis(400)).with_max_times(2).with_jitter();
 
 /// Calls tenants' models. Clones share their connections.
 #[derive(Clone, Debug)]
@@ -40,54 +46,55 @@ impl Models {
     }
 
     /// Asks each candidate in turn until one answers. Each gets three tries, and an equal share of [`LONGEST_ANSWER`].
-    pub async fn answer(&self, candidates: &[Model], system: &str, lines: &[Line]) -> Result<Answer, ModelError> {
-        let lines = text::alternating(lines);
+    ///
+    /// `so_far` holds all the text to show as it comes, and is emptied when a try fails.
+    /// Dropping the future ends the request.
+    pub async fn step(
+        &self,
+        candidates: &[Model],
+        prompt: &Prompt,
+        so_far: &watch::Sender<String>,
+    ) -> Result<Step, ModelError> {
         let share = LONGEST_ANSWER / candidates.len().max(1) as u32;
-        let (mut failures, mut wasted) = (Vec::new(), 0);
+        let (mut failures, mut tokens) = (Vec::new(), 0);
         for model in candidates {
-            let tries = (|| self.ask(model, system, &lines))
-                .retry(RETRIES)
-                .adjust(|failure, backoff| failure.retry_in(backoff?));
-            match tokio::time::timeout(share, tries).await.unwrap_or(Err(Failure::TimedOut(share))) {
-                Ok((text, tokens)) => {
-                    return Ok(Answer { text, tokens: tokens + wasted, model: model.name.clone(), failures });
-                }
-                Err(failure) => {
-                    wasted += failure.tokens();
-                    failures.push(format!("`{}`: {failure}", model.name));
-                }
+            let mut asking = Asking::new(&self.egress, model, prompt, so_far);
+            let outcome = tokio::time::timeout(share, asking.run()).await.unwrap_or(Err(Failure::TimedOut(share)));
+            tokens += asking.tokens;
+            failures.extend(
+                asking.without_tools.iter().map(|why| format!("`{}` was asked without tools: {why}", model.name)),
+            );
+            match outcome {
+                Ok((text, calls)) => return Ok(Step { text, calls, tokens, model: model.name.clone(), failures }),
+                Err(failure) => failures.push(format!("`{}`: {failure}", model.name)),
             }
+            text::show(so_far, "");
         }
         let cause = if failures.is_empty() { "no model is set".to_owned() } else { failures.join("; ") };
-        Err(ModelError { cause, tokens: wasted })
+        Err(ModelError { cause, tokens })
     }
 
-    /// The names of an endpoint's models, sorted. It tries once, since someone is watching.
-    pub async fn list(&self, endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
-        let names = endpoint.call(&self.egress, "/models", None, LONGEST_LISTING).await.and_then(|reply| {
-            let models =
-                reply.get("data").unwrap_or(&reply).as_array().ok_or(Failure::Unexpected("a list of models"))?;
-            Ok(models.iter().filter_map(|model| model.get("id").and_then(Value::as_str)).map(str::to_owned).collect())
-        });
-        names
-            .map(|names: BTreeSet<_>| Vec::from_iter(names))
-            .map_err(|failure| ModelError { cause: failure.to_string(), tokens: 0 })
-    }
-
-    async fn ask(&self, model: &Model, system: &str, lines: &[Line]) -> Result<(String, u64), Failure> {
-        let Model { endpoint, name } = model;
-        let protocol = endpoint.kind.protocol();
-        let request = protocol.request(name, Some(system).filter(|system| !system.trim().is_empty()), lines);
-        let reply = endpoint.call(&self.egress, protocol.chat_path(), Some(&request), LONGEST_ANSWER).await?;
-        let completion = protocol.completion(&reply).ok_or(Failure::Unexpected("a model's answer"))?;
-        let text = text::spoken(&completion.text);
-        let tokens = match completion.tokens {
-            0 => text::estimate_tokens(system, lines, &completion.text),
-            counted => counted,
-        };
+    /// One [`Self::step`] without tools. The last line is the request.
+    pub async fn answer(&self, candidates: &[Model], system: &str, lines: &[Line]) -> Result<Answer, ModelError> {
+        let mut earlier: Vec<_> = lines.iter().map(Entry::from).collect();
+        let task = Vec::from_iter(earlier.pop());
+        let prompt = Prompt { system: system.to_owned(), earlier, task, ..Prompt::default() };
+        let Step { text, tokens, model, failures, .. } =
+            self.step(candidates, &prompt, &watch::Sender::default()).await?;
         if text.is_empty() {
-            return Err(Failure::Empty { said: quote(completion.stop_reason, endpoint.key()), tokens });
+            return Err(ModelError { cause: format!("`{model}`: the answer was only a tool call"), tokens });
         }
-        Ok((text, tokens))
+        Ok(Answer { text, tokens, model, failures })
+    }
+
+    /// The names of an endpoint's models, sorted; `default` for a webhook that answers a ping.
+    /// It tries once, since someone is watching.
+    pub async fn list(&self, endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
+        let egress = endpoint.egress(&self.egress);
+        let names = match endpoint.kind.protocol() {
+            Some(protocol) => endpoint.models(&egress, protocol).await,
+            None => webhook::ping(&egress, endpoint).await.map(|()| vec!["default".to_owned()]),
+        };
+        names.map_err(|failure| ModelError { cause: failure.to_string(), tokens: 0 })
     }
 }

@@ -1,11 +1,13 @@
 use reqwest::header::HeaderName;
 use serde_json::Value;
 
+use crate::Kind;
 use crate::anthropic::Anthropic;
+use crate::draft::Draft;
 use crate::openai::OpenAi;
-use crate::{Kind, Line};
+use crate::outgoing::Outgoing;
 
-/// What differs between kinds of endpoint.
+/// What differs between the APIs of models.
 ///
 /// Replies are read as loose JSON, since compatible servers leave out fields that the original always sends.
 pub(crate) trait Protocol: Sync {
@@ -20,26 +22,48 @@ pub(crate) trait Protocol: Sync {
 
     fn headers(&self, key: Option<&str>) -> Vec<(HeaderName, String)>;
 
-    fn request(&self, model: &str, system: Option<&str>, lines: &[Line]) -> Value;
+    fn request(&self, model: &str, outgoing: &Outgoing<'_>) -> Value;
 
-    /// `None` if the reply is no chat reply at all.
-    fn completion<'a>(&self, reply: &'a Value) -> Option<Completion<'a>>;
-}
+    /// Reads an answer that came in one piece. `None` if the reply is no chat reply at all.
+    fn read_whole(&self, reply: &Value) -> Option<Draft>;
 
-pub(crate) struct Completion<'a> {
-    pub(crate) text: String,
-    /// Zero if the endpoint did not count.
-    pub(crate) tokens: u64,
-    pub(crate) stop_reason: Option<&'a str>,
+    /// Adds one event of a streamed answer.
+    fn read_event(&self, event: &Value, draft: &mut Draft);
 }
 
 impl Kind {
-    pub(crate) fn protocol(self) -> &'static dyn Protocol {
+    /// `None` for a webhook, which is no model's API.
+    pub(crate) fn protocol(self) -> Option<&'static dyn Protocol> {
         match self {
-            Self::OpenAi => &OpenAi,
-            Self::Anthropic => &Anthropic,
+            Self::OpenAi => Some(&OpenAi),
+            Self::Anthropic => Some(&Anthropic),
+            Self::Webhook => None,
         }
     }
+}
+
+/// The string at a JSON pointer, or else an empty one.
+pub(crate) fn string<'a>(json: &'a Value, pointer: &str) -> &'a str {
+    json.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// A call's arguments as text, whether they were sent as text or as JSON.
+pub(crate) fn arguments_text(arguments: Option<&Value>) -> String {
+    match arguments {
+        None | Some(Value::Null) => String::new(),
+        Some(Value::String(text)) => text.clone(),
+        Some(json) => json.to_string(),
+    }
+}
+
+/// An object of the fields that are not null.
+pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
+
+/// A list, or null for an empty one, which endpoints refuse.
+pub(crate) fn some_or_null(items: impl Iterator<Item = Value>) -> Value {
+    Some(items.collect::<Vec<_>>()).filter(|items| !items.is_empty()).into()
 }
 
 /// Content is a string, or a list of blocks of which some are text.

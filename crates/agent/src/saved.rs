@@ -13,6 +13,7 @@ impl Endpoint {
         let (kind, base_url, trusted) = match kind {
             "openai" => (Kind::OpenAi, base_url.to_owned(), false),
             "anthropic" => (Kind::Anthropic, base_url.to_owned(), false),
+            "webhook" => (Kind::Webhook, base_url.to_owned(), false),
             "sandbox" => (Kind::OpenAi, format!("{}/v1", sandbox_origin?.trim_end_matches('/')), true),
             _ => return None,
         };

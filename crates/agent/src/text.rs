@@ -1,31 +1,45 @@
-//! Tidies what goes to a model and what comes back.
+//! Tidies what comes back from models and tools.
 
-use crate::{Line, Role};
+use serde_json::Value;
+use tokio::sync::watch;
 
-/// Many models' chat templates insist on turns that alternate from the user, and Anthropic refuses blank ones.
-pub(crate) fn alternating(lines: &[Line]) -> Vec<Line> {
-    let spoken = lines.iter().filter(|line| !line.text.trim().is_empty());
-    let mut turns: Vec<Line> = Vec::new();
-    for line in spoken.skip_while(|line| line.role == Role::Assistant) {
-        match turns.last_mut() {
-            Some(turn) if turn.role == line.role => turn.text.extend(["\n\n", &line.text]),
-            _ => turns.push(line.clone()),
-        }
+const THINK: &str = "<think>";
+
+/// Leaves out the reasoning that some self-hosted models put first.
+pub(crate) fn spoken(answer: &str) -> &str {
+    match answer.trim_start().strip_prefix(THINK) {
+        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer).trim(),
+        None => answer.trim(),
     }
-    turns
 }
 
-/// Leaves out the reasoning that some self-hosted models put first, and NULs, which PostgreSQL can't store.
-pub(crate) fn spoken(answer: &str) -> String {
-    let answer = match answer.trim_start().strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer),
-        None => answer,
-    };
-    answer.replace('\0', "").trim().to_owned()
+/// What may be shown of an unfinished answer, whose first characters may yet become a tag.
+pub(crate) fn spoken_so_far(answer: &str) -> &str {
+    if THINK.starts_with(answer.trim_start()) { "" } else { spoken(answer) }
 }
 
-/// A token is about four bytes.
-pub(crate) fn estimate_tokens(system: &str, lines: &[Line], answer: &str) -> u64 {
-    let bytes = system.len() + lines.iter().map(|line| line.text.len()).sum::<usize>() + answer.len();
-    bytes.div_ceil(4) as u64
+/// Wakes those who watch only for a change.
+pub(crate) fn show(so_far: &watch::Sender<String>, text: &str) {
+    so_far.send_if_modified(|shown| {
+        let changed = shown != text;
+        text.clone_into(shown);
+        changed
+    });
+}
+
+/// PostgreSQL can't store a NUL.
+pub(crate) fn without_nul(text: &str) -> String {
+    text.replace('\0', "")
+}
+
+/// [`without_nul`] for every string and key.
+pub(crate) fn json_without_nul(json: Value) -> Value {
+    match json {
+        Value::String(text) => without_nul(&text).into(),
+        Value::Array(items) => items.into_iter().map(json_without_nul).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (without_nul(&key), json_without_nul(value))).collect()
+        }
+        other => other,
+    }
 }

@@ -7,6 +7,8 @@ pub enum Kind {
     OpenAi,
     /// Anthropic's messages.
     Anthropic,
+    /// A tenant's own agent. Each step is posted to the base URL, signed with the API key.
+    Webhook,
 }
 
 /// Where models are served.
@@ -60,6 +62,6 @@ pub struct Answer {
 pub struct ModelError {
     /// One line for the tenant, which never holds the key.
     pub cause: String,
-    /// What was spent all the same, on answers that were empty.
+    /// What was spent all the same, on answers that were empty or broke off.
     pub tokens: u64,
 }

@@ -2,7 +2,7 @@ use std::error::Error;
 
 use reqwest::StatusCode;
 
-use crate::LARGEST_REPLY;
+use crate::{LARGEST_REPLY, LARGEST_STREAM};
 
 /// Why a URL was refused or a request failed. It names at most the host, since the rest of a URL may be secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +21,10 @@ pub enum EgressError {
     TimedOut(String),
     #[error("the reply is larger than {} MiB", LARGEST_REPLY >> 20)]
     TooLarge,
+    #[error("the event stream is larger than {} MiB", LARGEST_STREAM >> 20)]
+    StreamTooLarge,
+    #[error("the event stream is not valid: {0}")]
+    BadStream(String),
     #[error("the URL redirects ({0}), and redirects are not followed: give the final URL")]
     Redirect(StatusCode),
     #[error("the webhook answered {0}")]
@@ -29,6 +33,20 @@ pub enum EgressError {
     Signing(&'static str),
     #[error("the HTTP client could not be set up: {0}")]
     Setup(String),
+}
+
+/// Why a request got no reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NoReply {
+    pub cause: EgressError,
+    /// False only if the server surely did not act on the request.
+    pub maybe_handled: bool,
+}
+
+impl From<NoReply> for EgressError {
+    fn from(no_reply: NoReply) -> Self {
+        no_reply.cause
+    }
 }
 
 impl EgressError {

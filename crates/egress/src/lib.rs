@@ -4,6 +4,7 @@
 
 mod address;
 mod error;
+mod incoming;
 #[cfg(test)]
 mod tests;
 mod webhook;
@@ -16,10 +17,14 @@ use reqwest::{Client, Request, StatusCode, redirect};
 use url::{Host, ParseError, Url};
 
 use crate::address::{PublicResolver, is_public};
-pub use crate::error::EgressError;
+pub use crate::error::{EgressError, NoReply};
+pub use crate::incoming::Incoming;
 
 /// The most bytes of a reply that are read.
 pub const LARGEST_REPLY: usize = 4 << 20;
+
+/// The most bytes of an event stream that are read. A model wraps each token in some 300 of them.
+pub const LARGEST_STREAM: usize = 32 << 20;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -85,22 +90,25 @@ impl Egress {
 
     /// Sends a request and reads its reply, within the request's own time-out or else 15 seconds.
     pub async fn send(&self, request: Request) -> Result<Reply, EgressError> {
-        self.guard(request.url())?;
+        self.open(request).await?.whole().await
+    }
+
+    /// Sends a request and waits for the head of its reply. The time-out of [`Self::send`] covers the body too.
+    pub async fn open(&self, request: Request) -> Result<Incoming, NoReply> {
+        self.guard(request.url()).map_err(|cause| NoReply { cause, maybe_handled: false })?;
         let host = request.url().host_str().unwrap_or_default().to_owned();
-        let failed = |error| EgressError::from_transport(&host, error);
         let client = if self.allow_private { &self.unguarded } else { &self.guarded };
-        let mut response = client.execute(request).await.map_err(failed)?;
-        if response.status().is_redirection() {
-            return Err(EgressError::Redirect(response.status()));
+        let response = client.execute(request).await.map_err(|error| NoReply {
+            maybe_handled: !error.is_connect(),
+            cause: EgressError::from_transport(&host, error),
+        })?;
+        let status = response.status();
+        if status.is_redirection() {
+            // These two ask for the same request elsewhere; the others may point at its result.
+            let maybe_handled = !matches!(status, StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
+            return Err(NoReply { cause: EgressError::Redirect(status), maybe_handled });
         }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            if body.len() + chunk.len() > LARGEST_REPLY {
-                return Err(EgressError::TooLarge);
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body })
+        Ok(Incoming { host, response })
     }
 
     /// The resolver checks names, but never sees an address that is written out.

@@ -12,8 +12,14 @@ use crate::{Egress, EgressError};
 
 impl Egress {
     /// Posts a JSON `body` once; only a 2xx is a success. A retry keeps its `id`, by which receivers drop repeats.
-    /// A `secret` that starts with `whsec_` goes on in Base64, and any other is the key itself.
     pub async fn post_signed(&self, url: &str, secret: &SecretString, id: &str, body: &str) -> Result<(), EgressError> {
+        let status = self.send(self.signed(url, secret, id, body)?).await?.status;
+        if status.is_success() { Ok(()) } else { Err(EgressError::Refused(status)) }
+    }
+
+    /// The request that posts a JSON `body`, signed as of now.
+    /// A `secret` that starts with `whsec_` goes on in Base64, and any other is the key itself.
+    pub fn signed(&self, url: &str, secret: &SecretString, id: &str, body: &str) -> Result<Request, EgressError> {
         let timestamp = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().to_string();
         let signature = sign(secret.expose_secret(), id, &timestamp, body)?;
         let mut request = Request::new(Method::POST, self.check_url(url)?);
@@ -24,8 +30,7 @@ impl Egress {
             request.headers_mut().insert(name, value);
         }
         *request.body_mut() = Some(body.to_owned().into());
-        let status = self.send(request).await?.status;
-        if status.is_success() { Ok(()) } else { Err(EgressError::Refused(status)) }
+        Ok(request)
     }
 }
 

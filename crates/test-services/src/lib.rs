@@ -1,13 +1,15 @@
-//! Starts PostgreSQL, Redis and canned HTTP servers for tests.
+//! Starts PostgreSQL, Redis, an MCP server and canned HTTP servers for tests.
 //!
-//! A database server ends, and its files go, when its value is dropped or the process ends in any way.
+//! A database or MCP server ends, and its files go, when its value is dropped or the process ends in any way.
 //! Every call blocks, and panics if it fails.
 
 mod http;
+mod mcp;
 mod postgres;
 mod process;
 mod redis;
 
 pub use http::{Canned, Http, Received};
+pub use mcp::{Mcp, McpCall};
 pub use postgres::Postgres;
 pub use redis::Redis;
