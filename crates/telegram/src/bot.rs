@@ -6,8 +6,10 @@ use async_trait::async_trait;
 use postern_chat::{
     Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
     Preview, SendError, Shard, Update,
+    tools::{Act, ActionError, Plan, Requester, Run},
 };
 use postern_policy::{Id, LookUp};
+use serde_json::Value;
 
 use crate::{account::Account, connection::Receiver, render, updates};
 
@@ -101,5 +103,18 @@ impl Bot for TelegramBot {
 
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
         self.0.download(attachment, largest).await
+    }
+
+    async fn plan(&self, act: &Act, requester: Requester<'_>) -> Result<Plan, ActionError> {
+        self.0.plan(act, requester).await
+    }
+
+    /// Telegram has no key by which a repeat of the run could be told.
+    async fn perform(&self, act: &Act, requester: Requester<'_>, _: &Run) -> Result<Value, ActionError> {
+        self.0.perform(act, requester).await
+    }
+
+    async fn verify(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Option<bool> {
+        self.0.verify(act, requester, run).await
     }
 }

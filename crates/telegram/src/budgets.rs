@@ -20,6 +20,7 @@ const MESSAGES: Allowance = Allowance { per_chat: 3, per_group_minute: 20, per_b
 const PREVIEWS: Allowance = Allowance { per_chat: 2, per_group_minute: 16, per_bot_second: 16 };
 /// At most seven in a minute.
 const PREVIEWS_PER_GROUP: Rate = Rate::Steady { burst: 3, every: Duration::from_secs(15) };
+const MANAGING_PER_CHAT: Rate = Rate::Steady { burst: 5, every: SECOND };
 const TYPING_PER_BOT: Rate = Rate::Window { limit: 5, per: SECOND };
 
 /// The budgets of one bot at one origin.
@@ -48,6 +49,11 @@ impl Budgets {
         budgets
     }
 
+    /// For a change that writes no message, and so takes none of those that the chat's answers need.
+    pub(crate) fn manage(&self, chat: i64) -> Vec<Budget> {
+        vec![self.pause(chat), self.per_bot(&MESSAGES), self.budget(&format!("manage:{chat}"), MANAGING_PER_CHAT)]
+    }
+
     pub(crate) fn typing(&self) -> Budget {
         self.budget("typing", TYPING_PER_BOT)
     }
@@ -55,12 +61,16 @@ impl Budgets {
     fn messages(&self, chat: i64, allowance: &Allowance) -> Vec<Budget> {
         let mut budgets = vec![
             self.pause(chat),
-            self.budget("sends", Rate::Window { limit: allowance.per_bot_second, per: SECOND }),
+            self.per_bot(allowance),
             self.budget(&format!("chat:{chat}"), Rate::Steady { burst: allowance.per_chat, every: SECOND }),
         ];
         let per_group = Rate::Window { limit: allowance.per_group_minute, per: MINUTE };
         budgets.extend((chat < 0).then(|| self.budget(&format!("group:{chat}"), per_group)));
         budgets
+    }
+
+    fn per_bot(&self, allowance: &Allowance) -> Budget {
+        self.budget("sends", Rate::Window { limit: allowance.per_bot_second, per: SECOND })
     }
 
     fn budget(&self, name: &str, rate: Rate) -> Budget {

@@ -20,6 +20,7 @@ mod press;
 mod preview;
 mod render;
 mod send;
+mod tools;
 mod updates;
 mod webhook;
 mod wire;

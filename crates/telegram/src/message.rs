@@ -67,8 +67,8 @@ pub(crate) fn locate(message: &wire::Message, event: &mut Event) -> Address {
 }
 
 /// The sender and the name that people see. Beside a `sender_chat`, `from` is a placeholder that everyone shares.
-fn sender(message: &wire::Message) -> Option<(Sender, String)> {
-    let channel = Some(&message.chat).filter(|chat| chat.kind == "channel");
+pub(crate) fn sender(message: &wire::Message) -> Option<(Sender, String)> {
+    let channel = Some(&message.chat).filter(|chat| chat.is_channel());
     if let Some(chat) = message.sender_chat.as_ref().or(channel) {
         let on_behalf_of = match (chat.id == message.chat.id, message.is_automatic_forward) {
             (true, _) => OnBehalfOf::Itself,

@@ -83,7 +83,7 @@ fn is_news(bot: &Account, chat: &wire::Chat) -> bool {
     true
 }
 
-fn kind(chat: &wire::Chat) -> ChatKind {
+pub(crate) fn kind(chat: &wire::Chat) -> ChatKind {
     match chat.kind.as_str() {
         "channel" => ChatKind::Channel,
         _ if chat.is_forum => ChatKind::Forum,

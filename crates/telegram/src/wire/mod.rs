@@ -1,10 +1,14 @@
 //! The fields that Postern reads of Telegram's objects. teloxide's models refuse a whole message over one that is new
 //! or missing.
 
+mod chat;
+
 use std::collections::HashMap;
 
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
+
+pub(crate) use self::chat::{Chat, FullChat, Member, MemberChange};
 
 /// A forum's first topic, and the topic of a chat that has none.
 pub(crate) const GENERAL: u64 = 1;
@@ -77,25 +81,6 @@ pub(crate) struct Topic {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Chat {
-    pub id: i64,
-    #[serde(default, rename = "type")]
-    pub kind: String,
-    #[serde(default)]
-    pub title: String,
-    pub username: Option<String>,
-    #[serde(default)]
-    pub is_forum: bool,
-}
-
-impl Chat {
-    /// A private chat has the person's id, and all others are negative.
-    pub(crate) fn is_private(&self) -> bool {
-        self.id > 0
-    }
-}
-
-#[derive(Deserialize)]
 pub(crate) struct User {
     pub id: u64,
     #[serde(default)]
@@ -124,31 +109,6 @@ pub(crate) struct Entity {
     pub length: usize,
     pub url: Option<String>,
     pub user: Option<User>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct MemberChange {
-    pub chat: Chat,
-    pub from: Option<User>,
-    pub old_chat_member: Option<Member>,
-    pub new_chat_member: Member,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Member {
-    pub status: String,
-    #[serde(default)]
-    is_member: bool,
-}
-
-impl Member {
-    pub(crate) fn is_admin(&self) -> bool {
-        matches!(self.status.as_str(), "creator" | "administrator")
-    }
-
-    pub(crate) fn is_in(&self) -> bool {
-        self.is_admin() || self.status == "member" || (self.status == "restricted" && self.is_member)
-    }
 }
 
 #[derive(Deserialize)]
