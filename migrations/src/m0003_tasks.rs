@@ -8,10 +8,9 @@ use sea_orm_migration::{
 use crate::shapes::{index, owned_by, table};
 
 /// Each may be null, since the release before writes none of them.
-const NEW_COLUMNS: [(&str, &str); 6] = [
+const NEW_COLUMNS: [(&str, &str); 5] = [
     ("intents", "result"),
     ("lines", "message"),
-    ("lines", "speaker"),
     ("lines", "task"),
     ("outbox", "card"),
     ("outbox", "replaces"),
@@ -41,12 +40,12 @@ fn tables() -> Vec<TableCreateStatement> {
     vec![
         owned_by(table("tasks", &["id"], vec![
             text("id"), text("tenant_id"), text("bot_id"), text("bot"), big_integer("shard"), big_integer("turn"),
-            text("conversation"), text("requester"), text("requester_name"), text("place"), text("title"),
-            text("request"), text("mode"), text("state"), text("progress"), text("steering"), big_integer("tokens"),
-            big_integer("created_at"), big_integer("updated_at"),
+            text("queue"), text("conversation"), text("requester"), text("requester_name"), text("place"),
+            text("title"), text("request"), boolean("asks"), text("state"), text("progress"), text("steering"),
+            big_integer("tokens"), big_integer("created_at"), big_integer("updated_at"),
         ]), "bot_id", "bots"),
         owned_by(table("cards", &["id"], vec![
-            text("id"), text("tenant_id"), text("bot_id"), text("task_id"), text("kind"), text("content"),
+            text("id"), text("tenant_id"), text("bot_id"), text("task_id"), text("kind"), text("calls"),
             text("text"), text_null("conversation"), text_null("message"), text_null("undelivered"),
             text_null("listens_to"), text("state"), text_null("decided_by"), text_null("decided_by_name"),
             text_null("answer"), text_null("answered_in"), big_integer_null("decided_at"), big_integer("created_at"),
@@ -76,7 +75,7 @@ fn indexes() -> Vec<IndexCreateStatement> {
         index("cards", &["state", "expires_at"]),
         index("chat_log", &["bot_id", "chat", "seq"]),
         index("chat_log", &["bot_id", "conversation", "seq"]),
-        index("chat_log", &["tenant_id", "username"]),
+        index("chat_log", &["bot_id", "username"]),
         index("chat_log", &["at"]),
     ];
     unique.into_iter().map(|mut index| index.unique().take()).chain(plain).collect()

@@ -1,21 +1,18 @@
 //! From a platform's updates to the inbox.
 
-use std::time::Duration;
-
 use postern_chat::{Address, Message, Update};
-use postern_cluster::{Budget, Notice, Rate};
-use postern_policy::{Event, Id, Outcome, Reason, Ruling, Tier};
+use postern_cluster::Notice;
+use postern_policy::{Event, Id, Outcome, Policy, Reason, Ruling, Tier};
 use postern_store::{
     bots,
+    chat_log::Change,
+    decisions,
     inbox::{Arrival, Source, Taken},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Gate, LiveBot, Result, judge::Judgement, to_json};
-
-const ASK_FOR_ACCESS: &str = "This bot is private. To ask for access, give its owner your id: `{sender_id}`";
-const HOURLY: Rate = Rate::Window { limit: 1, per: Duration::from_secs(3600) };
+use crate::{Gate, LiveBot, Options, Result, judge::Judgement, to_json};
 
 /// What the inbox holds of a message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +22,15 @@ pub struct Admitted {
     pub notice: Option<String>,
     /// What the engage hook that admitted it has to tell the model.
     pub steer: Option<String>,
+    #[serde(default)]
+    pub options: Options,
+}
+
+/// What has become of a batch's messages so far.
+#[derive(Default)]
+struct Sorted {
+    arrivals: Vec<Arrival>,
+    passed: Vec<decisions::Model>,
 }
 
 impl Gate {
@@ -32,64 +38,123 @@ impl Gate {
     /// If it names none, nothing was committed, and `source`'s cursor has not moved.
     /// After an error, call it again with the same updates.
     pub async fn take_in(&self, bot: &LiveBot, source: Source<'_>, updates: &[Update]) -> Result<Vec<String>> {
-        let (mut arrivals, mut passed) = (Vec::<Arrival>::new(), Vec::new());
+        let mut sorted = Sorted::default();
         for update in updates {
-            let Update::Message(message) = update else {
-                self.take_news(bot, update).await?;
-                continue;
+            let sender = match update {
+                Update::Message(message) | Update::Edited(message) => Some(message.event.sender.id),
+                Update::Press(press) => Some(press.event.sender.id),
+                _ => None,
             };
-            if !belongs_with(&bot.row, message.event.sender.id) {
-                self.note_incident(bot, "made_up_sender", "the sandbox's made-up people and real bots do not mix");
-                continue;
-            }
-            let mut message = Message::clone(message);
-            let redeemed = self.redeem_owner_code(bot, &mut message).await?;
-            let revision = bot.head.get();
-            let pending = turns_among(&arrivals, &message.event);
-            let (policy, event) = (revision.policy()?, &mut message.event);
-            let mut ruling = self.judge(bot, policy, event, Judgement::Arrival, pending).await?;
-            // Whoever may run `talk` has addressed the bot, and is held to the limits of a turn.
-            if ruling.outcome == Outcome::Command && event.command.take_if(|command| command == "talk").is_some() {
-                event.mentions_bot = true;
-                ruling = self.judge(bot, policy, event, Judgement::Arrival, pending).await?;
-            }
-            self.metrics.decided(ruling.outcome, ruling.reason);
-            if ruling.reason == Some(Reason::Blocked) {
-                self.note_incident(
-                    bot,
-                    "blocked",
-                    "messages from blocked people are counted, and nothing more is kept",
-                );
-                continue;
-            }
-            let mut decision = bot.record_of(revision.number, &message.event, &ruling);
-            let notice = match redeemed {
-                Some(notice) => {
-                    (decision.outcome, decision.reason) = (Outcome::Command.as_str().into(), Some("owner_code".into()));
-                    decision.agent = None;
-                    Some(notice)
+            match update {
+                _ if sender.is_some_and(|sender| !belongs_with(&bot.row, sender)) => {
+                    self.note_incident(bot, "made_up_sender", "the sandbox's made-up people and real bots do not mix");
                 }
-                None => self.notice_for(bot, &message.event, &ruling).await,
-            };
-            if notice.is_some() {
-                message.event.text.clear();
-                message.body.clear();
-            } else if !matches!(ruling.outcome, Outcome::Answer | Outcome::Command) {
-                passed.push(decision);
-                continue;
+                Update::Message(message) => self.sort(bot, Message::clone(message), &mut sorted).await?,
+                Update::Press(press) => self.take_press(bot, press).await?,
+                Update::Edited(message) => self.hear_edit(bot, message).await?,
+                Update::Deleted { address, messages } => {
+                    messages.iter().for_each(|message| self.log_chat(Change::Delete(bot.key_of(address, message))));
+                }
+                _ => self.take_news(bot, update).await?,
             }
-            let access = ruling.agent.filter(|_| notice.is_none() && ruling.outcome == Outcome::Answer);
-            arrivals.push(Arrival {
-                key: message.key.clone(),
-                conversation: queue_of(&message),
-                access: access.map(|agent| to_json(&(agent, ruling.tier, &message.event.sender.roles, ruling.steer))),
-                payload: to_json(&Admitted { message, notice, steer: ruling.steer.map(str::to_owned) }),
-                decision,
-            });
         }
-        let conversations = self.commit_arrivals(bot, source, arrivals).await?;
-        passed.into_iter().for_each(|decision| self.log_decision(decision));
+        // What someone took back must be gone before the cursor moves on.
+        if updates.iter().any(|update| matches!(update, Update::Edited(_) | Update::Deleted { .. })) {
+            self.flush_chat_log().await?;
+        }
+        for arrival in &sorted.arrivals {
+            self.settle_chat_log(&arrival.conversation).await?;
+        }
+        let conversations = self.commit_arrivals(bot, source, sorted.arrivals).await?;
+        sorted.passed.into_iter().for_each(|decision| self.log_decision(decision));
         Ok(conversations)
+    }
+
+    async fn sort(&self, bot: &LiveBot, mut message: Message, sorted: &mut Sorted) -> Result<()> {
+        let redeemed = self.redeem_owner_code(bot, &mut message).await?;
+        let revision = bot.head.get();
+        let pending = turns_among(&sorted.arrivals, &message.event);
+        let (ruling, options) = self.admit(bot, revision.policy()?, &mut message, pending).await?;
+        self.metrics.decided(ruling.outcome, ruling.reason);
+        if ruling.reason == Some(Reason::Blocked) {
+            self.note_incident(bot, "blocked", "messages from blocked people are counted, and nothing more is kept");
+            return Ok(());
+        }
+        let mut decision = bot.record_of(revision.number, &message.event, &ruling);
+        let mut record_as = |outcome: Outcome, reason: &str| {
+            (decision.outcome, decision.reason) = (outcome.as_str().into(), Some(reason.into()));
+            decision.agent = None;
+        };
+        let answers_card = redeemed.is_none() && self.take_answer(bot, &message, &ruling).await?;
+        let notice = match (redeemed, &options) {
+            (Some(notice), _) => {
+                record_as(Outcome::Command, "owner_code");
+                Some(notice)
+            }
+            (None, Err(mistake)) => {
+                record_as(Outcome::Refuse, "bad_option");
+                Some((*mistake).to_owned())
+            }
+            _ if answers_card => {
+                record_as(Outcome::Command, "card_answer");
+                None
+            }
+            _ => self.notice_for(bot, &message.event, &ruling).await,
+        };
+        let options = options.unwrap_or_default();
+        let is_admitted = !answers_card && matches!(ruling.outcome, Outcome::Answer | Outcome::Command);
+        self.hear(bot, &message, &ruling, !is_admitted).await?;
+        let private = if notice.is_some() { bot.private_address(&message).await.ok() } else { None };
+        if let Some(address) = private {
+            let event = Event { text: String::new(), ..message.event };
+            message = Message { event, address, body: String::new(), attachments: Vec::new(), ..message };
+        } else if notice.is_some() || !is_admitted {
+            sorted.passed.push(decision);
+            return Ok(());
+        }
+        // A steer counts as a turn, but merges with nothing.
+        let is_steer = message.event.command.as_deref() == Some("steer");
+        let alone = (is_steer || options != Options::default()).then_some(&message.key);
+        let access =
+            ruling.serving_agent.filter(|_| notice.is_none() && (is_steer || ruling.outcome == Outcome::Answer));
+        sorted.arrivals.push(Arrival {
+            key: message.key.clone(),
+            conversation: queue_of(&message),
+            access: access
+                .map(|agent| to_json(&(agent, ruling.tier, &message.event.sender.roles, ruling.steer, alone))),
+            payload: to_json(&Admitted { message, notice, steer: ruling.steer.map(str::to_owned), options }),
+            decision,
+        });
+        Ok(())
+    }
+
+    /// Judges a message. `talk` and `steer` lose their options, and are held to the limits of a turn.
+    async fn admit<'p>(
+        &self,
+        bot: &LiveBot,
+        policy: &'p Policy,
+        message: &mut Message,
+        pending: u32,
+    ) -> Result<(Ruling<'p>, Result<Options, &'static str>)> {
+        let event = &mut message.event;
+        let mut ruling = self.judge(bot, policy, event, Judgement::Arrival, pending).await?;
+        if ruling.outcome != Outcome::Command || !matches!(event.command.as_deref(), Some("talk" | "steer")) {
+            return Ok((ruling, Ok(Options::default())));
+        }
+        let options = Options::take_from(&mut message.body);
+        if options.as_ref().is_ok_and(|options| options.task_id.is_some()) {
+            event.command = Some("steer".to_owned());
+            ruling = self.judge(bot, policy, event, Judgement::Arrival, pending).await?;
+        }
+        if event.command.take_if(|command| command == "talk").is_some() {
+            // Whoever may run `talk` has addressed the bot.
+            event.mentions_bot = true;
+            ruling = self.judge(bot, policy, event, Judgement::Arrival, pending).await?;
+        } else if ruling.outcome == Outcome::Command {
+            let turn = self.judge(bot, policy, event, Judgement::Steer, pending).await?;
+            ruling = if turn.outcome == Outcome::Limited { turn } else { ruling };
+        }
+        Ok((ruling, options))
     }
 
     /// Takes in the body of a call to a bot's webhook. Check the call's secret first.
@@ -127,25 +192,6 @@ impl Gate {
         self.log.touch(&bot.row.tenant_id);
         conversations.dedup();
         Ok(conversations)
-    }
-
-    /// What someone who is turned away is told: only in their DM, and at most hourly.
-    async fn notice_for(&self, bot: &LiveBot, event: &Event, ruling: &Ruling<'_>) -> Option<String> {
-        let text = match (ruling.outcome, ruling.reason) {
-            _ if event.chat.is_some() || event.sender.bot => None,
-            (Outcome::Pair, _) => Some(ASK_FOR_ACCESS),
-            (Outcome::Decline, _) => ruling.rule.decline(),
-            (Outcome::Refuse, _) => Some("That command is not open to you here."),
-            (Outcome::Limited, Some(Reason::Turns)) => {
-                Some("You have reached this hour's limit. Please try again later.")
-            }
-            (Outcome::Limited, _) => Some("This bot has used up its budget. Please try again later."),
-            _ => None,
-        }?;
-        let sender = event.sender.id.to_string();
-        let key = format!("notice:{}:{sender}:{}", bot.row.id, ruling.outcome.as_str());
-        self.cluster.take(&[Budget { key, rate: HOURLY }]).await.ok()?;
-        Some(text.replace("{sender_id}", &sender))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::Utc;
-use postern_policy::{Event, LookUp, Outcome, Policy, Reason, Ruling, Tier};
+use postern_policy::{Decision, Event, LookUp, Outcome, Policy, Reason, Ruling, Tier};
 use postern_store::{decisions, new_id, now};
 use tokio::time::timeout;
 
@@ -19,6 +19,8 @@ pub(crate) enum Judgement {
     Arrival,
     /// May a turn start now? The message was admitted and counted before.
     Turn,
+    /// May a command that has just arrived start a turn?
+    Steer,
 }
 
 impl Gate {
@@ -35,7 +37,7 @@ impl Gate {
         let now = Utc::now();
         let decide = |event: &Event| match judgement {
             Judgement::Arrival => policy.decide(event, now),
-            Judgement::Turn => policy.decide_turn(event, now),
+            Judgement::Turn | Judgement::Steer => policy.decide_turn(event, now),
         };
         event.bot.clone_from(&bot.row.name);
         event.at = Some(now);
@@ -51,7 +53,7 @@ impl Gate {
             ruling = decide(event);
         }
         if ruling.outcome == Outcome::Answer && ruling.tier == Tier::Member {
-            if judgement == Judgement::Arrival && ruling.rule.turns_per_hour() > 0 {
+            if judgement != Judgement::Turn && ruling.rule.turns_per_hour() > 0 {
                 event.turns_this_hour = self.turns_this_hour(bot, event).await?.saturating_add(pending);
             }
             event.over_budget = self.is_over_budget(bot, &ruling, event).await?;
@@ -61,6 +63,12 @@ impl Gate {
             self.note_incident(bot, "hook_error", error);
         }
         Ok(ruling)
+    }
+
+    /// Explains what a bot would do with an event now, with the look-ups that it would make.
+    pub async fn explain(&self, bot: &LiveBot, policy: &Policy, mut event: Event) -> Result<Decision> {
+        self.judge(bot, policy, &mut event, Judgement::Arrival, 0).await?;
+        Ok(policy.explain(&event, Utc::now()))
     }
 
     async fn look_up(&self, bot: &LiveBot, look_up: &LookUp, event: &mut Event) -> Result<()> {

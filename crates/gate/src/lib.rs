@@ -1,7 +1,10 @@
-//! What server and workers both do: admit a message, publish a revision, connect a bot.
+//! What server and workers both do: admit a message, publish a revision, decide a card, connect a bot.
 
 mod alerts;
 mod bots;
+mod card_face;
+mod cards;
+mod chat_log;
 mod error;
 mod fleet;
 mod heads;
@@ -10,7 +13,10 @@ mod judge;
 mod log;
 pub mod metrics;
 mod mutation;
+mod notices;
+mod options;
 mod owner_code;
+mod presses;
 mod publish;
 mod quotas;
 mod recheck;
@@ -26,12 +32,17 @@ use url::Url;
 
 pub use crate::{
     bots::{BotRequest, LiveBot, POLICY_UNREADABLE},
+    card_face::{card_face, is_hidden, literal},
+    cards::{LONGEST_CORRECTION, may_decide},
+    chat_log::{line_of, spoken_line},
     error::{GateError, Result},
     fleet::MOST_SHARDS,
     heads::{Head, Revision},
     intake::Admitted,
     metrics::Metrics,
+    options::Options,
     owner_code::OwnerCode,
+    presses::actor_of,
     publish::{Draft, Publication, Published, Review},
     quotas::chat_of,
     recheck::Rechecked,
@@ -65,14 +76,16 @@ pub struct Gate {
     adapters: Adapters,
     heads: heads::Heads,
     log: log::Log,
+    chat_log: chat_log::ChatLog,
 }
 
 impl Gate {
     /// Makes a gate, and starts the tasks that write its decision log and watch what it depends on.
     pub fn start(parts: Parts) -> Arc<Self> {
         let Parts { store, cluster, adapters, sandbox, egress, public_url } = parts;
-        let (metrics, heads, log) = Default::default();
-        let gate = Arc::new(Self { store, cluster, sandbox, egress, public_url, metrics, adapters, heads, log });
+        let (metrics, heads, log, chat_log) = Default::default();
+        let gate =
+            Arc::new(Self { store, cluster, sandbox, egress, public_url, metrics, adapters, heads, log, chat_log });
         tokio::spawn(log::keep_writing(Arc::downgrade(&gate)));
         tokio::spawn(metrics::watch_dependencies(Arc::downgrade(&gate)));
         gate

@@ -90,6 +90,9 @@ impl Gate {
 
     /// Writes what has gathered. What can't be written waits for the next call.
     pub async fn flush_log(&self) {
+        if let Err(error) = self.flush_chat_log().await {
+            tracing::debug!(%error, "the chat log waits for the database");
+        }
         let mut batch = std::mem::take(&mut self.log.0.lock().unwritten);
         if let Err(error) = self.write(&mut batch).await {
             tracing::debug!(%error, "the decision log waits for the database");

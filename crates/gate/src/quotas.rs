@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chrono::{Datelike, Utc};
+use postern_cluster::{Budget, Rate};
 use postern_policy::{BudgetScope, Event, Ruling};
 use postern_store::{DAY, HOUR, now, usage::Spent};
 
@@ -13,6 +14,15 @@ const COUNTER_LIFE: Duration = Duration::from_secs(300);
 
 /// Whose tokens: a tenant's, one of its bots', or that bot's in one chat.
 type Scope<'a> = (Option<&'a str>, Option<&'a str>);
+
+/// How much of one budget is used.
+struct Standing {
+    key: String,
+    scope: BudgetScope,
+    period: &'static str,
+    used: u64,
+    limit: u64,
+}
 
 impl Gate {
     pub(crate) async fn turns_this_hour(&self, bot: &LiveBot, event: &Event) -> Result<u32> {
@@ -27,23 +37,49 @@ impl Gate {
     }
 
     pub(crate) async fn is_over_budget(&self, bot: &LiveBot, ruling: &Ruling<'_>, event: &Event) -> Result<bool> {
+        Ok(self.budgets(bot, ruling, event).await?.iter().any(|budget| budget.used >= budget.limit))
+    }
+
+    /// A sentence for each budget here that has reached 80%, and of which nobody was warned in this period.
+    pub async fn budget_warnings(&self, bot: &LiveBot, ruling: &Ruling<'_>, event: &Event) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for Standing { key, scope, period, used, limit } in self.budgets(bot, ruling, event).await? {
+            let once = Rate::Window { limit: 1, per: Duration::from_hours(31 * 24) };
+            let once = Budget { key: format!("warned:{key}:{period}:{limit}"), rate: once };
+            if used.saturating_mul(5) < limit.saturating_mul(4) || self.cluster.take(&[once]).await.is_err() {
+                continue;
+            }
+            let whose = match scope {
+                BudgetScope::Tenant => "all bots".to_owned(),
+                BudgetScope::Bot => format!("`{}`", bot.row.name),
+                BudgetScope::Chat => format!("`{}` in `{}`", bot.row.name, chat_of(event)),
+            };
+            warnings.push(format!(
+                "The {period} budget for {whose} is at {used} of {limit} tokens. Once it is spent, members get no answers."
+            ));
+        }
+        Ok(warnings)
+    }
+
+    async fn budgets(&self, bot: &LiveBot, ruling: &Ruling<'_>, event: &Event) -> Result<Vec<Standing>> {
         let (tenant, chat) = (&bot.row.tenant_id, chat_of(event));
         let [of_tenant, of_bot, of_chat] = scopes(&bot.row.name, &chat);
+        let mut standings = Vec::new();
         for (scope, budget) in ruling.rule.budgets() {
-            let scope = match scope {
+            let whose = match scope {
                 BudgetScope::Tenant => of_tenant,
                 BudgetScope::Bot => of_bot,
                 BudgetScope::Chat => of_chat,
             };
-            for (limit, since) in [budget.tokens_per_day, budget.tokens_per_month].into_iter().zip(periods()) {
+            let limits = [("daily", budget.tokens_per_day), ("monthly", budget.tokens_per_month)];
+            for ((period, limit), since) in limits.into_iter().zip(periods()) {
                 let Some(limit) = limit else { continue };
-                let rebuild = self.store.tokens_since(tenant, scope.0, scope.1, since);
-                if self.counter(&tokens_key(tenant, scope, since), rebuild).await? >= limit {
-                    return Ok(true);
-                }
+                let key = tokens_key(tenant, whose, since);
+                let used = self.counter(&key, self.store.tokens_since(tenant, whose.0, whose.1, since)).await?;
+                standings.push(Standing { key, scope, period, used, limit });
             }
         }
-        Ok(false)
+        Ok(standings)
     }
 
     /// Counts tokens that the database already has.

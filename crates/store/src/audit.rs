@@ -92,6 +92,23 @@ impl Store {
         Ok(page(before, limit).filter(Column::TenantId.eq(tenant)).all(&self.reader).await?)
     }
 
+    /// As [`Store::audit`], but only the changes whose actor, action, subject or detail holds `words`.
+    pub async fn search_audit(
+        &self,
+        tenant: &str,
+        words: &str,
+        before: Option<&str>,
+        limit: u64,
+    ) -> Result<Vec<Model>> {
+        let select = "SELECT * FROM audit WHERE tenant_id = $1 AND id < COALESCE($2, 'g')
+            AND LOWER(actor || ' ' || action || ' ' || subject || ' ' || detail) LIKE LOWER($3) ESCAPE '!'
+            ORDER BY id DESC LIMIT $4";
+        let literal = storable(words).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let values =
+            [tenant.into(), before.map(storable).into(), format!("%{literal}%").into(), limit.cast_signed().into()];
+        Ok(Entity::find().from_raw_sql(self.sql(select, values)).all(&self.searcher).await?)
+    }
+
     /// The staff's changes, newest first, from just before the id `before`.
     pub async fn staff_audit(&self, before: Option<&str>, limit: u64) -> Result<Vec<Model>> {
         Ok(page(before, limit).filter(Column::ByStaff.eq(true)).all(&self.reader).await?)

@@ -148,11 +148,13 @@ impl Store {
         })
     }
 
-    /// The name now stands for another bot, to which the old one's cursors and chats mean nothing.
+    /// The name now stands for another bot, to which the old one's cursors, chats and tasks mean nothing.
     async fn forget_former_bot(&self, db: &impl ConnectionTrait, bot: &str) -> Result<()> {
         for write in [
             "UPDATE slots SET cursor = NULL, epoch = epoch + 1 WHERE bot_id = $1",
             "DELETE FROM chats WHERE bot_id = $1",
+            "DELETE FROM chat_log WHERE bot_id = $1",
+            "DELETE FROM tasks WHERE bot_id = $1",
         ] {
             db.execute_raw(self.sql(write, [bot.into()])).await?;
         }

@@ -87,6 +87,7 @@ impl Store {
         for (update, from, to) in [
             ("UPDATE chats SET moved_to = $3, present = FALSE WHERE bot_id = $1 AND chat = $2", from[0], to[0]),
             ("UPDATE lines SET conversation = $3 WHERE bot_id = $1 AND conversation = $2", from[1], to[1]),
+            ("UPDATE tasks SET conversation = $3 WHERE bot_id = $1 AND conversation = $2", from[1], to[1]),
         ] {
             self.change(update, [(&bot.id).into(), from.into(), to.into()]).await?;
         }

@@ -6,6 +6,8 @@
 pub mod accounts;
 pub mod audit;
 pub mod bots;
+pub mod cards;
+pub mod chat_log;
 pub mod chats;
 mod claims;
 mod connect;
@@ -16,6 +18,7 @@ pub mod incidents;
 pub mod intents;
 pub mod lines;
 pub mod lists;
+pub mod mcp_servers;
 pub mod outbox;
 pub mod owner_codes;
 pub mod providers;
@@ -24,6 +27,7 @@ pub mod revisions;
 mod rotation;
 mod seal;
 pub mod slots;
+pub mod tasks;
 pub mod tenants;
 pub mod turns;
 pub mod usage;
@@ -53,4 +57,9 @@ pub fn new_id() -> String {
 /// Text from outside as PostgreSQL can hold it: it refuses NUL.
 pub(crate) fn storable(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
+}
+
+/// JSON for one of the store's own types, all of which have it. It writes a NUL as an escape.
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }

@@ -18,8 +18,14 @@ pub struct Line {
 impl Store {
     /// A conversation so far, oldest line first.
     pub async fn lines(&self, fence: &Fence, conversation: &str) -> Result<Vec<Line>> {
-        let select = "SELECT sender, text FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq";
-        let select = self.sql(select, [(&fence.bot_id).into(), conversation.into()]);
+        self.lines_besides(fence, conversation, "").await
+    }
+
+    /// A conversation without the lines of one task, which has them in its own steps.
+    pub async fn lines_besides(&self, fence: &Fence, conversation: &str, task: &str) -> Result<Vec<Line>> {
+        let select = "SELECT sender, text FROM lines
+            WHERE bot_id = $1 AND conversation = $2 AND (task IS NULL OR task <> $3) ORDER BY seq";
+        let select = self.sql(select, [(&fence.bot_id).into(), conversation.into(), task.into()]);
         Ok(Line::find_by_statement(select).all(&self.reader).await?)
     }
 
@@ -31,12 +37,26 @@ impl Store {
         finish: &Finish,
     ) -> Result<()> {
         let conversation = &finish.conversation;
-        let insert =
-            "INSERT INTO lines (tenant_id, bot_id, conversation, sender, text, at) VALUES ($1, $2, $3, $4, $5, $6)";
-        for Line { sender, text } in finish.lines.iter().cloned() {
-            let values =
-                [tenant.into(), bot.into(), conversation.into(), sender.into(), storable(&text).into(), now().into()];
+        // A message may have been deleted while its turn ran.
+        let insert = "INSERT INTO lines (tenant_id, bot_id, conversation, sender, text, at, message, task)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE NOT EXISTS
+                (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = $7 AND deleted)";
+        for (index, Line { sender, text }) in finish.lines.iter().cloned().enumerate() {
+            let values = [
+                tenant.into(),
+                bot.into(),
+                conversation.into(),
+                sender.into(),
+                storable(&text).into(),
+                now().into(),
+                finish.line_messages.get(index).cloned().into(),
+                finish.task.as_ref().map(|rest| rest.id.clone()).into(),
+            ];
             db.execute_raw(self.sql(insert, values)).await?;
+        }
+        if finish.forget {
+            let unhear = "UPDATE chat_log SET overheard = FALSE WHERE bot_id = $1 AND conversation = $2 AND overheard";
+            db.execute_raw(self.sql(unhear, [bot.into(), conversation.into()])).await?;
         }
         let trim = "DELETE FROM lines WHERE bot_id = $1 AND conversation = $2 AND seq <=
             (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET $3)";

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use sea_orm::{QueryOrder, entity::prelude::*};
 
-use crate::{Claimant, Fence, Result, Store, now, storable};
+use crate::{Claimant, Fence, Result, Store, now, random_hex, storable};
+
+/// Discord takes a nonce of up to 25 characters.
+const NONCE_LENGTH: usize = 24;
 
 /// One message's worth of a reply.
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
@@ -27,6 +30,12 @@ pub struct Model {
     /// How many attempts were cut off without an answer.
     pub doubts: i64,
     pub created_at: i64,
+    /// The `seq` of the first message of its turn; 0 if it answers none.
+    pub turn: i64,
+    /// Instead of a chunk, it shows this card as the card stands when it is sent.
+    pub card: Option<String>,
+    /// The preview that it takes the place of.
+    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -51,7 +60,70 @@ pub enum Attempt {
     },
 }
 
+/// Whose outbox a message goes to, and for which turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub(crate) tenant: &'a str,
+    pub(crate) bot: &'a str,
+    pub(crate) shard: i64,
+    pub(crate) turn: i64,
+}
+
+/// One message to queue.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Queued<'a> {
+    pub(crate) conversation: &'a str,
+    pub(crate) chunk: &'a str,
+    pub(crate) reply_to: Option<&'a str>,
+    pub(crate) card: Option<&'a str>,
+    pub(crate) replaces: Option<&'a str>,
+}
+
+/// Messages for a conversation other than a turn's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub conversation: String,
+    pub chunks: Vec<String>,
+}
+
 impl Store {
+    /// Queues a note that answers no message.
+    pub async fn queue_note(&self, tenant: &str, fence: &Fence, note: &Note) -> Result<()> {
+        let transaction = self.begin().await?;
+        self.queue_chunks(&transaction, Origin { tenant, bot: &fence.bot_id, shard: fence.shard, turn: 0 }, note)
+            .await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(crate) async fn queue_chunks(&self, db: &impl ConnectionTrait, origin: Origin<'_>, note: &Note) -> Result<()> {
+        for chunk in &note.chunks {
+            self.queue(db, origin, Queued { conversation: &note.conversation, chunk, ..Queued::default() }).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn queue(&self, db: &impl ConnectionTrait, origin: Origin<'_>, queued: Queued<'_>) -> Result<()> {
+        let insert =
+            "INSERT INTO outbox (tenant_id, bot_id, shard, turn, conversation, chunk, reply_to, card, replaces,
+                nonce, created_at, state, doubts)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'waiting', 0)";
+        let values = [
+            origin.tenant.into(),
+            origin.bot.into(),
+            origin.shard.into(),
+            origin.turn.into(),
+            queued.conversation.into(),
+            storable(queued.chunk).into(),
+            queued.reply_to.map(str::to_owned).into(),
+            queued.card.map(str::to_owned).into(),
+            queued.replaces.map(str::to_owned).into(),
+            random_hex().chars().take(NONCE_LENGTH).collect::<String>().into(),
+            now().into(),
+        ];
+        db.execute_raw(self.sql(insert, values)).await?;
+        Ok(())
+    }
+
     /// The reply that is next in a conversation.
     pub async fn next_reply(&self, fence: &Fence, conversation: &str) -> Result<Option<Model>> {
         let waiting = Entity::find()

@@ -13,7 +13,7 @@ pub struct Model {
     pub tenant_id: String,
     #[sea_orm(primary_key, auto_increment = false)]
     pub name: String,
-    /// `openai`, `anthropic` or `sandbox`.
+    /// `openai`, `anthropic`, `webhook` or `sandbox`.
     pub kind: String,
     pub base_url: String,
     api_key: Option<String>,

@@ -5,9 +5,10 @@ use sea_orm::ConnectionTrait;
 use crate::{Result, Store, StoreError, seal::place};
 
 /// Each sealed column: its table, its name, and the columns that give its tenant and its row.
-const SEALED: [[&str; 4]; 5] = [
+const SEALED: [[&str; 4]; 6] = [
     ["bots", "token", "tenant_id", "id"],
     ["bots", "webhook_secret", "tenant_id", "id"],
+    ["mcp_servers", "mcp_token", "tenant_id", "name"],
     ["providers", "api_key", "tenant_id", "name"],
     ["tenants", "alert_secret", "id", "id"],
     // Last, so that a rotation that was cut short still needs the old key to start.

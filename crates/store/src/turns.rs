@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use sea_orm::{ConnectionTrait, EntityTrait};
 
-use crate::{Claimant, Result, Store, inbox, lines, now, outbox, random_hex, storable, usage::Spent};
-
-/// Discord takes a nonce of up to 25 characters.
-const NONCE_LENGTH: usize = 24;
+use crate::{
+    Claimant, Result, Store, inbox, lines,
+    outbox::{self, Note, Origin, Queued},
+    storable,
+    tasks::Rest,
+    usage::Spent,
+};
 
 /// How a turn ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,8 +43,15 @@ pub struct Finish {
     /// Whether that conversation starts afresh.
     pub forget: bool,
     pub lines: Vec<lines::Line>,
+    /// The platform's ids of the first `lines`, by which they follow edits and deletions.
+    pub line_messages: Vec<String>,
     pub chunks: Vec<String>,
     pub reply_to: Option<String>,
+    /// The preview whose place the first chunk takes.
+    pub replaces: Option<String>,
+    pub notes: Vec<Note>,
+    /// How it leaves its task.
+    pub task: Option<Rest>,
     pub spent: Option<Spent>,
 }
 
@@ -83,25 +93,17 @@ impl Store {
             }
         }
         self.extend_conversation(&transaction, tenant, bot, finish).await?;
-        let queue =
-            "INSERT INTO outbox (tenant_id, bot_id, shard, conversation, turn, chunk, reply_to, nonce, created_at,
-                state, doubts)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', 0)";
-        let mut reply_to = finish.reply_to.clone();
+        let origin = Origin { tenant, bot, shard: claimant.fence.shard, turn };
+        let (mut reply_to, mut replaces) = (finish.reply_to.as_deref(), finish.replaces.as_deref());
         for chunk in &finish.chunks {
-            let nonce: String = random_hex().chars().take(NONCE_LENGTH).collect();
-            let values = [
-                tenant.into(),
-                bot.into(),
-                claimant.fence.shard.into(),
-                (&finish.conversation).into(),
-                turn.into(),
-                storable(chunk).into(),
-                reply_to.take().into(),
-                nonce.into(),
-                now().into(),
-            ];
-            transaction.execute_raw(self.sql(queue, values)).await?;
+            let (conversation, reply_to, replaces) = (&finish.conversation, reply_to.take(), replaces.take());
+            self.queue(&transaction, origin, Queued { conversation, chunk, reply_to, replaces, card: None }).await?;
+        }
+        for note in &finish.notes {
+            self.queue_chunks(&transaction, origin, note).await?;
+        }
+        if let Some(rest) = &finish.task {
+            self.rest_task(&transaction, origin, rest).await?;
         }
         if let Some(spent) = &finish.spent {
             self.add_usage(&transaction, tenant, spent).await?;

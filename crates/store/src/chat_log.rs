@@ -1,0 +1,151 @@
+//! What each bot heard and said in the groups that it serves. DMs are not logged.
+
+use std::collections::BTreeSet;
+
+use sea_orm::{QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
+
+use crate::{Result, Store, bots, storable};
+
+/// How many messages are kept for one bot and chat.
+pub const KEPT: i64 = 1000;
+
+/// One message.
+#[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
+#[sea_orm(table_name = "chat_log")]
+pub struct Model {
+    /// Given as it is added.
+    #[sea_orm(primary_key)]
+    pub seq: i64,
+    pub tenant_id: String,
+    pub bot_id: String,
+    pub chat: String,
+    /// The channel or topic; of a thread, its parent.
+    pub channel: Option<String>,
+    pub conversation: String,
+    pub message: String,
+    pub sender: String,
+    /// In lower case.
+    pub username: String,
+    pub name: String,
+    /// The sender's tier when they spoke; `bot` for this bot and `peer` for another of the tenant's.
+    pub tier: String,
+    /// `None` if the rule hid it from the agent, or it was deleted.
+    pub text: Option<String>,
+    /// No turn took it, and the conversation was not cleared since.
+    pub overheard: bool,
+    pub edited: bool,
+    pub deleted: bool,
+    pub at: i64,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+/// One message of one bot's, in the log and in its conversation's lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Key {
+    pub bot_id: String,
+    pub conversation: String,
+    pub message: String,
+}
+
+/// One change to the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Add(Box<Model>),
+    /// The message's new text, and the same as a line of the conversation.
+    Edit {
+        key: Key,
+        text: String,
+        line: String,
+    },
+    Delete(Key),
+    /// A reply that was logged before it was sent now has this id.
+    Sent(Key, String),
+}
+
+impl Store {
+    /// Makes changes in order, all or none. Making them again changes nothing.
+    pub async fn change_chat_log(&self, changes: &[Change]) -> Result<()> {
+        const KEY: &str = "bot_id = $1 AND conversation = $2 AND message = $3";
+        let transaction = self.begin().await?;
+        let keyed = |write: &str, key: &Key, more: Option<&String>| {
+            let values = [&key.bot_id, &key.conversation, &key.message].into_iter().chain(more);
+            self.sql(&format!("{write} {KEY}"), values.map(|value| storable(value).into()))
+        };
+        let mut grown = BTreeSet::new();
+        for change in changes {
+            let writes = match change {
+                Change::Add(entry) => {
+                    grown.insert((&entry.bot_id, &entry.chat));
+                    vec![self.adding(entry)]
+                }
+                Change::Edit { key, text, line } => vec![
+                    keyed("UPDATE chat_log SET text = $4, edited = TRUE WHERE text <> $4 AND", key, Some(text)),
+                    keyed("UPDATE lines SET text = $4 WHERE", key, Some(line)),
+                ],
+                Change::Delete(key) => vec![
+                    keyed("UPDATE chat_log SET text = NULL, deleted = TRUE, overheard = FALSE WHERE", key, None),
+                    keyed("DELETE FROM lines WHERE", key, None),
+                ],
+                Change::Sent(key, id) => {
+                    let free =
+                        "NOT EXISTS (SELECT 1 FROM chat_log WHERE bot_id = $1 AND conversation = $2 AND message = $4)";
+                    vec![keyed(&format!("UPDATE chat_log SET message = $4 WHERE {free} AND"), key, Some(id))]
+                }
+            };
+            for write in writes {
+                transaction.execute_raw(write).await?;
+            }
+        }
+        let trim = "DELETE FROM chat_log WHERE bot_id = $1 AND chat = $2 AND seq <=
+            (SELECT seq FROM chat_log WHERE bot_id = $1 AND chat = $2 ORDER BY seq DESC LIMIT 1 OFFSET $3)";
+        for (bot, chat) in grown {
+            transaction.execute_raw(self.sql(trim, [bot.into(), chat.into(), KEPT.into()])).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// A conversation's messages below the `seq` `before`, newest first, without the deleted ones.
+    pub async fn chat_log(&self, bot: &str, conversation: &str, before: Option<i64>, limit: u64) -> Result<Vec<Model>> {
+        let query = Entity::find()
+            .filter(Column::BotId.eq(bot))
+            .filter(Column::Conversation.eq(conversation))
+            .filter(Column::Deleted.eq(false))
+            .apply_if(before, |query, seq| query.filter(Column::Seq.lt(seq)));
+        Ok(query.order_by_desc(Column::Seq).limit(limit).all(&self.reader).await?)
+    }
+
+    /// A message of a chat, in whichever channel.
+    pub async fn logged_message(&self, bot: &str, chat: &str, message: &str) -> Result<Option<Model>> {
+        let in_chat = Entity::find().filter(Column::BotId.eq(bot)).filter(Column::Chat.eq(chat));
+        Ok(in_chat.filter(Column::Message.eq(storable(message))).one(&self.reader).await?)
+    }
+
+    /// The ids of those whom a bot has heard under a user name.
+    pub async fn bearers_of(&self, bot: &bots::Model, username: &str) -> Result<Vec<String>> {
+        let select = "SELECT DISTINCT sender FROM chat_log WHERE bot_id = $1 AND username = $2 ORDER BY sender";
+        let select = self.sql(select, [(&bot.id).into(), storable(&username.to_lowercase()).into()]);
+        self.reader.query_all_raw(select).await?.iter().map(|row| Ok(row.try_get_by_index(0)?)).collect()
+    }
+
+    /// A bot that was removed meanwhile gets no entry.
+    fn adding(&self, entry: &Model) -> sea_orm::Statement {
+        let insert =
+            "INSERT INTO chat_log (tenant_id, bot_id, chat, conversation, message, sender, username, name, tier,
+                channel, text, overheard, at, edited, deleted)
+            SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, FALSE, FALSE FROM bots WHERE id = $2
+            ON CONFLICT DO NOTHING";
+        let Model { tenant_id, bot_id, chat, conversation, message, sender, username, name, tier, .. } = entry;
+        let texts = [tenant_id, bot_id, chat, conversation, message, sender, &username.to_lowercase(), name, tier];
+        let rest = [
+            entry.channel.clone().into(),
+            entry.text.as_deref().map(storable).into(),
+            entry.overheard.into(),
+            entry.at.into(),
+        ];
+        self.sql(insert, texts.map(|text| storable(text).into()).into_iter().chain(rest))
+    }
+}
