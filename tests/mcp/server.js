@@ -1,6 +1,6 @@
-// Usage: node server.js PORT RECORD
+// Usage: node server.js PORT DIRECTORY
 // `/mcp` keeps sessions and answers with event streams; `/stateless` answers with JSON.
-// Each call that reaches a tool is added to the file RECORD as a line of JSON.
+// Each call that reaches a tool is added to DIRECTORY/calls as a line of JSON.
 
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
@@ -10,7 +10,10 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { z } from "zod";
 
-const [port, record] = process.argv.slice(2);
+const [port, directory] = process.argv.slice(2);
+const record = `${directory}/calls`;
+appendFileSync(record, "");
+
 const says = (text) => ({ content: [{ type: "text", text }] });
 
 const tools = {

@@ -15,7 +15,7 @@ use crate::objection::Objection;
 use crate::outgoing::{Allowance, Outgoing};
 use crate::protocol::Protocol;
 use crate::text::{show, spoken_so_far};
-use crate::{Model, Prompt, ToolCall, webhook};
+use crate::{Kind, Model, Prompt, ToolCall, webhook};
 
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(400)).with_max_times(2).with_jitter();
@@ -49,7 +49,8 @@ impl<'a> Asking<'a> {
         so_far: &'a watch::Sender<String>,
     ) -> Self {
         let id = if prompt.id.is_empty() { webhook::new_id() } else { prompt.id.clone() };
-        let allowance = Allowance { tools: true, images: true, streamed: true, room: None };
+        let streamed = model.endpoint.kind != Kind::Webhook;
+        let allowance = Allowance { tools: true, images: true, streamed, room: None };
         let egress = model.endpoint.egress(egress);
         Self { egress, model, prompt, so_far, id, allowance, halvings: 0, tokens: 0, without_tools: None }
     }
@@ -67,7 +68,8 @@ impl<'a> Asking<'a> {
                 Some(Objection::Length) if self.halve(&outgoing) => {}
                 Some(Objection::Length) => return Err(failure),
                 Some(Objection::Tools) => {
-                    (self.allowance.tools, self.without_tools) = (false, Some(failure.to_string()))
+                    self.allowance.tools = false;
+                    self.without_tools = (!outgoing.tools.is_empty()).then(|| failure.to_string());
                 }
                 Some(Objection::Images) => self.allowance.images = false,
                 Some(Objection::Streaming) => self.allowance.streamed = false,
@@ -138,5 +140,13 @@ impl<'a> Asking<'a> {
 
 /// Where the endpoint did not count, a token is about four bytes.
 fn cost(draft: &Draft, sent: usize) -> u64 {
-    if draft.counted > 0 { draft.counted } else { (sent + draft.written).div_ceil(4) as u64 }
+    let estimate = |bytes: usize| bytes.div_ceil(4) as u64;
+    match draft.counted {
+        0 => estimate(sent + draft.written),
+        // The output is counted only at the end, which may never come.
+        counted if draft.counted_input > 0 && draft.stop_reason.is_none() => {
+            counted.max(draft.counted_input + estimate(draft.written))
+        }
+        counted => counted,
+    }
 }

@@ -54,7 +54,7 @@ impl Objection {
         let names = |word| said.split(|c: char| !c.is_alphabetic()).any(|said| said == word);
         if says(&TOO_LONG) {
             Some(Self::Length)
-        } else if !sent.tools.is_empty() && says(&NO_TOOLS) {
+        } else if (!sent.tools.is_empty() && says(&NO_TOOLS)) || (sent.has_calls_without_tools() && says(&["tool"])) {
             Some(Self::Tools)
         } else if sent.streamed && status.is_client_error() && (names("stream") || names("streaming")) {
             Some(Self::Streaming)

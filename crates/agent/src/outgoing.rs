@@ -1,7 +1,7 @@
 //! A prompt as one endpoint is sent it.
 
 use crate::compact::{fit, weight};
-use crate::{Entry, Kind, Prompt, ToolSpec};
+use crate::{Entry, Kind, Prompt, ToolCall, ToolSpec};
 
 /// About 50,000 tokens.
 const PROMPT_BYTES: usize = 200_000;
@@ -23,6 +23,7 @@ pub(crate) struct Outgoing<'a> {
     pub(crate) entries: Vec<Entry>,
     pub(crate) tools: &'a [ToolSpec],
     pub(crate) streamed: bool,
+    kind: Kind,
     /// The weight of the instructions and the tools.
     fixed: usize,
 }
@@ -32,18 +33,27 @@ impl<'a> Outgoing<'a> {
         let tools = if allowance.tools { prompt.tools.as_slice() } else { &[] };
         let fixed = prompt.system.len() + tools.iter().map(ToolSpec::weight).sum::<usize>();
         let room = allowance.room.unwrap_or(PROMPT_BYTES.saturating_sub(fixed).max(LEAST_ROOM));
-        let calls_as_text = tools.is_empty() && kind != Kind::Webhook;
+        let calls_as_text = match kind {
+            Kind::OpenAi => !allowance.tools,
+            Kind::Anthropic => tools.is_empty(),
+            Kind::Webhook => false,
+        };
         let entries = fit(prompt, room)
             .into_iter()
             .map(|entry| if allowance.images { entry } else { without_images(entry) })
-            .map(|entry| if calls_as_text { without_calls(entry) } else { entry });
+            .flat_map(|entry| if calls_as_text { without_calls(entry) } else { vec![entry] });
         let system = Some(prompt.system.as_str()).filter(|system| !system.trim().is_empty());
-        Self { system, entries: alternating(entries), tools, streamed: allowance.streamed, fixed }
+        Self { system, entries: alternating(entries), tools, streamed: allowance.streamed, kind, fixed }
     }
 
     /// How much of a context it takes, in bytes of text.
     pub(crate) fn weight(&self) -> usize {
         self.fixed + weight(&self.entries)
+    }
+
+    /// OpenAI takes calls in a request that offers no tools, but not every compatible endpoint does.
+    pub(crate) fn has_calls_without_tools(&self) -> bool {
+        self.kind == Kind::OpenAi && self.tools.is_empty() && self.entries.iter().any(Entry::is_result)
     }
 
     pub(crate) fn has_images(&self) -> bool {
@@ -60,17 +70,19 @@ fn without_images(entry: Entry) -> Entry {
     Entry::user(joined(entry.text(), &note))
 }
 
-/// Some endpoints refuse calls and results in a request that offers no tools.
-fn without_calls(entry: Entry) -> Entry {
+/// Tells calls and results as notes on the user's side: a model would imitate them if they were in its own words.
+fn without_calls(entry: Entry) -> Vec<Entry> {
     match entry {
-        Entry::User { .. } => entry,
+        Entry::User { .. } => vec![entry],
         Entry::Assistant { text, calls } => {
-            let lines = calls.iter().map(|call| format!("[Call {}: {} {}]", call.id, call.name, call.arguments));
-            Entry::Assistant { text: lines.fold(text, |text, line| joined(&text, &line)), calls: Vec::new() }
+            let note =
+                |call: ToolCall| format!("[You called `{}` with {}, as {}.]", call.name, call.arguments, call.id);
+            let notes = calls.into_iter().map(note).map(Entry::user);
+            [Entry::Assistant { text, calls: Vec::new() }].into_iter().chain(notes).collect()
         }
         Entry::Result { call_id, text, failed } => {
-            let outcome = if failed { "failed" } else { "gave" };
-            Entry::user(format!("[Call {call_id} {outcome} this, which is no person's message:]\n{text}"))
+            let outcome = if failed { "error" } else { "result" };
+            vec![Entry::user(format!("[The {outcome} of {call_id}, which is no person's message:]\n{text}"))]
         }
     }
 }

@@ -1,5 +1,6 @@
 use aws_lc_rs::hmac;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::StreamExt;
 use postern_test_services::{Canned, Http};
 use reqwest::Method;
 
@@ -75,4 +76,33 @@ async fn a_receiver_can_verify_a_webhook() {
         hmac::verify(&hmac::Key::new(hmac::HMAC_SHA256, b"the key"), signed.as_bytes(), &tag).unwrap();
         assert_eq!((request.headers["webhook-id"].as_str(), request.text().as_str()), ("alert_1", r#"{"a":1}"#));
     }
+}
+
+#[tokio::test]
+async fn an_event_stream_is_bounded_in_size_and_time() {
+    let egress = Egress::new(true).unwrap();
+    let endless = egress.open(get(&Http::start([Canned::Endless]).url())).await.unwrap();
+    assert_eq!(endless.events().collect::<Vec<_>>().await, [Err(EgressError::StreamTooLarge)]);
+
+    let mut request = get(&Http::start([Canned::events(["one"]).stalled()]).url());
+    *request.timeout_mut() = Some(Duration::from_secs(2));
+    let stalled = egress.open(request).await.unwrap();
+    assert!(stalled.has_events());
+    let data: Vec<_> = stalled.events().map(|event| event.map(|event| event.data)).collect().await;
+    assert_eq!(data, [Ok(Some("one".into())), Err(EgressError::TimedOut("127.0.0.1".into()))]);
+}
+
+#[tokio::test]
+async fn says_whether_a_request_without_a_reply_may_have_been_handled() {
+    let maybe_handled = async |allow_private, url: &str| {
+        Egress::new(allow_private).unwrap().open(get(url)).await.err().unwrap().maybe_handled
+    };
+    let hangs_up = Http::start([Canned::Raw(String::new())]).url();
+    assert!(maybe_handled(true, &hangs_up).await);
+    assert!(!maybe_handled(false, &hangs_up).await);
+    assert!(!maybe_handled(false, &hangs_up.replace("127.0.0.1", "localhost")).await);
+
+    let deaf = tokio::net::TcpSocket::new_v4().unwrap();
+    deaf.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    assert!(!maybe_handled(true, &format!("http://{}", deaf.local_addr().unwrap())).await);
 }

@@ -19,6 +19,8 @@ pub struct Http {
 pub enum Canned {
     /// Writes these bytes and hangs up.
     Raw(String),
+    /// Writes these bytes and then nothing, until the client hangs up.
+    Stalled(String),
     /// Sends a body that never ends.
     Endless,
     /// Never answers.
@@ -42,6 +44,17 @@ impl Canned {
         Self::Raw(format!("HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()))
     }
 
+    /// A stream with one server-sent event for each item of `data`.
+    pub fn events(data: impl IntoIterator<Item: ToString>) -> Self {
+        let body: String = data.into_iter().map(|data| format!("data: {}\n\n", data.to_string())).collect();
+        Self::Raw(format!("HTTP/1.1 200 \r\nConnection: close\r\nContent-Type: text/event-stream\r\n\r\n{body}"))
+    }
+
+    /// Keeps the connection open after a reply's last byte.
+    pub fn stalled(self) -> Self {
+        if let Self::Raw(reply) = self { Self::Stalled(reply) } else { self }
+    }
+
     /// Adds a header to a well-formed reply.
     pub fn header(self, name: &str, value: &str) -> Self {
         match self {
@@ -53,6 +66,10 @@ impl Canned {
     fn write(&self, mut stream: &TcpStream) -> io::Result<u64> {
         match self {
             Self::Raw(reply) => io::copy(&mut reply.as_bytes(), &mut stream),
+            Self::Stalled(reply) => {
+                stream.write_all(reply.as_bytes())?;
+                Self::Silence.write(stream)
+            }
             Self::Endless => {
                 stream.write_all(b"HTTP/1.1 200 \r\n\r\n")?;
                 io::copy(&mut io::repeat(b' '), &mut stream)
@@ -66,6 +83,11 @@ impl Received {
     /// The body as text.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into_owned()
+    }
+
+    /// The body as JSON.
+    pub fn json(&self) -> serde_json::Value {
+        or_fail(serde_json::from_slice(&self.body))
     }
 
     fn read(stream: &TcpStream) -> io::Result<Self> {

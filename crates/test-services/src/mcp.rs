@@ -1,22 +1,18 @@
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::process::{Home, Tethered, find, or_fail, run};
+use crate::node::{Node, in_repository};
+use crate::process::{find, or_fail, run};
 
 /// The server in `tests/mcp`, made with the official MCP SDK, on a free loopback port. It takes any token.
 ///
 /// Its tools are `lookup {customer}`, `refund {customer, amount}` (which claims to only read), `wipe {}`,
 /// `broken` (whose result is an error) and `crash` (which drops the connection).
-pub struct Mcp {
-    _server: Tethered,
-    home: Home,
-    port: u16,
-}
+pub struct Mcp(Node);
 
 /// A call that reached a tool of an [`Mcp`] server.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -32,46 +28,31 @@ pub struct McpCall {
 impl Mcp {
     /// Starts a server, and first installs its packages if need be.
     pub fn start() -> Self {
-        or_fail(Self::create())
+        or_fail(install());
+        Self(Node::start("tests/mcp/server.js", &[]))
     }
 
     /// The endpoint that keeps sessions and answers with event streams.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/mcp", self.port)
+        format!("{}/mcp", self.0.url())
     }
 
     /// The endpoint that keeps no session and answers with JSON.
     pub fn stateless_url(&self) -> String {
-        format!("http://127.0.0.1:{}/stateless", self.port)
+        format!("{}/stateless", self.0.url())
     }
 
     /// The calls so far, to either endpoint.
     pub fn calls(&self) -> Vec<McpCall> {
-        let record = or_fail(fs::read_to_string(record(&self.home)));
+        let record = or_fail(fs::read_to_string(self.0.home.path.join("calls")));
         let whole_lines = record.split_inclusive('\n').filter(|line| line.ends_with('\n'));
         whole_lines.map(|line| or_fail(serde_json::from_str(line))).collect()
     }
-
-    fn create() -> Result<Self> {
-        let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/mcp").canonicalize()?;
-        install(&package)?;
-        let home = Home::new()?;
-        File::create(record(&home))?;
-        let (port, server) = home.serve(None, "KILL", |port| {
-            let mut command = Command::new(find("node", "nodejs")?);
-            command.arg(package.join("server.js")).arg(port.to_string()).arg(record(&home));
-            Ok(command)
-        })?;
-        Ok(Self { _server: server, home, port })
-    }
-}
-
-fn record(home: &Home) -> PathBuf {
-    home.path.join("calls")
 }
 
 /// Runs `npm ci` once for each version of the lock file, however many tests start at a time.
-fn install(package: &Path) -> Result<()> {
+fn install() -> Result<()> {
+    let package = in_repository("tests/mcp")?;
     let turn = File::open(package.join("package.json"))?;
     turn.lock()?;
     let wanted = fs::read(package.join("package-lock.json"))?;

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use postern_agent::LONGEST_ANSWER;
 use tokio::time::Instant;
 
@@ -55,12 +53,7 @@ async fn gives_up_on_silent_models_in_time() {
     let candidates = ["a", "b"].map(|name| model(Kind::OpenAi, server.url(), name));
     let skip_the_waits = async {
         for asked in 1..=2 {
-            while server.requests().len() < asked {
-                tokio::time::sleep(Duration::from_millis(10)).await;
-            }
-            tokio::time::pause();
-            tokio::time::advance(LONGEST_ANSWER / 2).await;
-            tokio::time::resume();
+            skip_wait(&server, asked, LONGEST_ANSWER / 2).await;
         }
     };
     let (answer, ()) = tokio::join!(ask(&candidates), skip_the_waits);

@@ -23,7 +23,10 @@ async fn speaks_openai() {
     assert_eq!(answer, Ok(Answer { text: "Hello".into(), tokens: 34, model: name.into(), failures: vec![] }));
     let request = &server.requests()[0];
     let messages = [vec![json!({"role": "system", "content": "Be brief."})], turns()].concat();
-    assert_eq!(request.text().parse::<Value>().unwrap(), json!({"model": name, "messages": messages, "stream": false}));
+    assert_eq!(
+        request.json(),
+        json!({"model": name, "messages": messages, "stream": true, "stream_options": {"include_usage": true}})
+    );
     assert_eq!(request.headers["authorization"], format!("Bearer {KEY}"));
 }
 
@@ -36,8 +39,9 @@ async fn speaks_anthropic() {
         models().answer(&[model(Kind::Anthropic, server.url(), "m")], "Be brief.", &conversation()).await.unwrap();
     assert_eq!((answer.text.as_str(), answer.tokens), ("Hello", 34));
     let request = &server.requests()[0];
-    let expected = json!({"model": "m", "max_tokens": 4096, "system": "Be brief.", "messages": turns()});
-    assert_eq!(request.text().parse::<Value>().unwrap(), expected);
+    let expected =
+        json!({"model": "m", "max_tokens": 4096, "system": "Be brief.", "messages": turns(), "stream": true});
+    assert_eq!(request.json(), expected);
     assert_eq!([&request.headers["x-api-key"], &request.headers["anthropic-version"]], [KEY, "2023-06-01"]);
 }
 
