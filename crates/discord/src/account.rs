@@ -4,11 +4,12 @@ use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
 use postern_chat::Identity;
-use postern_policy::Id;
 use secrecy::SecretString;
+use serde_json::Value;
 use serenity::model::id::{GuildId, MessageId, UserId};
+use tokio::sync::watch;
 
-use crate::{adapter::Shared, directory::Guild, ids::snowflake, look_up::Refusals, rest::Rest};
+use crate::{adapter::Shared, directory::Guild, ids::Typed, look_up::Refusals, rest::Rest};
 
 /// One bot.
 pub(crate) struct Account {
@@ -19,11 +20,13 @@ pub(crate) struct Account {
     pub refusals: Refusals,
     /// For each shard, the last messages that it handed over before its latest gap.
     pub before_gap: Mutex<HashMap<u32, Vec<MessageId>>>,
+    /// The status that a tool has set, as a socket sends it. Each of this handle's shards watches it.
+    pub presence: watch::Sender<Option<Value>>,
 }
 
 impl Account {
     pub(crate) fn new(shared: Arc<Shared>, identity: Identity, token: &SecretString) -> Self {
-        let id: UserId = if let Id::DiscordUser(id) = identity.id { snowflake(id) } else { None }.unwrap_or_default();
+        let id = UserId::from_typed(identity.id).unwrap_or_default();
         Self {
             id,
             username: identity.username,
@@ -31,6 +34,7 @@ impl Account {
             guilds: Mutex::default(),
             refusals: Refusals::default(),
             before_gap: Mutex::default(),
+            presence: watch::Sender::new(None),
         }
     }
 }

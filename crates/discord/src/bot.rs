@@ -6,23 +6,24 @@ use async_trait::async_trait;
 use postern_chat::{
     Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
     Preview, SendError, Shard, Update,
+    tools::{Act, ActionError, Plan, Requester, Run},
 };
 use postern_policy::{Id, LookUp};
+use serde_json::Value;
 use serenity::model::id::{ChannelId, GuildId, UserId};
 
-use crate::{account::Account, download::download, gateway::Receiver, ids, render};
+use crate::{
+    account::Account,
+    download::download,
+    gateway::Receiver,
+    ids::{self, Typed},
+    render,
+    tools::Call,
+};
 
 const FOREIGN_ADDRESS: &str = "the address is not a Discord channel";
 
 pub(crate) struct DiscordBot(pub Arc<Account>);
-
-fn user(id: Id) -> Option<UserId> {
-    if let Id::DiscordUser(id) = id { ids::snowflake(id) } else { None }
-}
-
-fn guild(id: Id) -> Option<GuildId> {
-    if let Id::DiscordGuild(id) = id { ids::snowflake(id) } else { None }
-}
 
 fn destination(outgoing: &Outgoing) -> Result<ChannelId, SendError> {
     ids::parse(&outgoing.address.place).ok_or_else(|| SendError::Refused(FOREIGN_ADDRESS.into()))
@@ -81,19 +82,21 @@ impl Bot for DiscordBot {
     }
 
     async fn look_up(&self, look_up: &LookUp, sender: Id) -> Result<bool, PlatformError> {
-        let Some(user) = user(sender) else { return Ok(false) };
+        let Some(user) = UserId::from_typed(sender) else { return Ok(false) };
         Ok(self.0.look_up(look_up, user).await?)
     }
 
     async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError> {
-        let (guild, user) = guild(chat)
-            .zip(user(sender))
+        let (guild, user) = GuildId::from_typed(chat)
+            .zip(UserId::from_typed(sender))
             .ok_or_else(|| PlatformError::Refused("only a member of a guild has a standing".into()))?;
         Ok(self.0.standing(guild, user).await?.to_owned())
     }
 
     async fn roles(&self, chat: Id, sender: Id) -> Result<Vec<Id>, PlatformError> {
-        let Some((guild, user)) = guild(chat).zip(user(sender)) else { return Ok(Vec::new()) };
+        let Some((guild, user)) = GuildId::from_typed(chat).zip(UserId::from_typed(sender)) else {
+            return Ok(Vec::new());
+        };
         let roles = self.0.member(guild, user).await?.and_then(|member| member.roles).unwrap_or_default();
         Ok(roles.into_iter().map(|role| Id::DiscordRole(role.get())).collect())
     }
@@ -119,8 +122,8 @@ impl Bot for DiscordBot {
 
     async fn address_of(&self, place: Id) -> Result<Address, PlatformError> {
         match place {
-            Id::DiscordChannel(id) if let Some(channel) = ids::snowflake(id) => Ok(ids::address(channel)),
-            _ if let Some(user) = user(place) => Ok(ids::address(self.0.open_dm(user).await?)),
+            _ if let Some(channel) = ChannelId::from_typed(place) => Ok(ids::address(channel)),
+            _ if let Some(user) = UserId::from_typed(place) => Ok(ids::address(self.0.open_dm(user).await?)),
             _ => Err(PlatformError::Refused(format!("`{place}` is neither a Discord user nor a channel"))),
         }
     }
@@ -131,5 +134,18 @@ impl Bot for DiscordBot {
 
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
         download(&self.0.rest.shared.transport, &attachment.source, largest).await
+    }
+
+    async fn plan(&self, act: &Act, requester: Requester<'_>) -> Result<Plan, ActionError> {
+        let never_run = Run::default();
+        Ok(Call::new(&self.0, act, requester, &never_run)?.check().await?.plan)
+    }
+
+    async fn perform(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Result<Value, ActionError> {
+        Call::new(&self.0, act, requester, run)?.check().await?.work.await
+    }
+
+    async fn verify(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Option<bool> {
+        Call::new(&self.0, act, requester, run).ok()?.verify().await
     }
 }

@@ -83,9 +83,9 @@ impl Guild {
 impl Channel {
     fn new(channel: &wire::Channel, bot: UserId) -> Self {
         Self {
-            name: channel.name.clone().unwrap_or_default(),
+            name: channel.name().to_owned(),
             kind: channel.kind,
-            parent: channel.parent_id.filter(|_| wire::is_thread(channel.kind)),
+            parent: channel.thread_parent(),
             opened_by_bot: channel.owner_id == Some(bot),
         }
     }

@@ -3,11 +3,42 @@
 use std::num::NonZeroU64;
 
 use postern_chat::{Address, Shard};
-use serenity::model::id::{ChannelId, GuildId, MessageId};
+use postern_policy::Id;
+use serenity::model::id::{ChannelId, GuildId, MessageId, RoleId, UserId};
 
 const EPOCH_MS: i64 = 1_420_070_400_000;
 /// The bits below a snowflake's time.
 const TIME_SHIFT: u32 = 22;
+
+/// A snowflake that a policy can name.
+pub(crate) trait Typed: Sized {
+    const KIND: &str;
+
+    fn typed(self) -> Id;
+
+    fn from_typed(id: Id) -> Option<Self>;
+}
+
+macro_rules! typed {
+    ($snowflake:ty, $variant:ident, $kind:literal) => {
+        impl Typed for $snowflake {
+            const KIND: &str = $kind;
+
+            fn typed(self) -> Id {
+                Id::$variant(self.get())
+            }
+
+            fn from_typed(id: Id) -> Option<Self> {
+                if let Id::$variant(number) = id { snowflake(number) } else { None }
+            }
+        }
+    };
+}
+
+typed!(UserId, DiscordUser, "user");
+typed!(RoleId, DiscordRole, "role");
+typed!(GuildId, DiscordGuild, "server");
+typed!(ChannelId, DiscordChannel, "channel");
 
 /// serenity's constructors panic on zero.
 pub(crate) fn snowflake<T: From<NonZeroU64>>(number: u64) -> Option<T> {
@@ -24,7 +55,12 @@ pub(crate) fn address(channel: ChannelId) -> Address {
 
 /// When a message was written, in Unix milliseconds.
 pub(crate) fn written_at(message: MessageId) -> i64 {
-    (message.get() >> TIME_SHIFT).cast_signed() + EPOCH_MS
+    made_at(message.get())
+}
+
+/// The same for anything with a snowflake.
+pub(crate) fn made_at(snowflake: u64) -> i64 {
+    (snowflake >> TIME_SHIFT).cast_signed() + EPOCH_MS
 }
 
 /// The highest id that a message written before this time can have.

@@ -20,6 +20,7 @@ mod preview;
 mod render;
 mod rest;
 mod send;
+mod tools;
 mod wire;
 
 pub use adapter::{DEFAULT_ORIGIN, Discord};

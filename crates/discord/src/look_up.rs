@@ -7,7 +7,6 @@ use postern_policy::{Id, LookUp};
 use serde::de::IgnoredAny;
 use serenity::model::{
     Permissions,
-    channel::ChannelType,
     id::{ChannelId, GuildId, UserId},
 };
 use tokio::time::Instant;
@@ -64,7 +63,7 @@ impl Account {
 
     async fn can_view(&self, channel_id: ChannelId, user_id: UserId) -> Result<bool, Failure> {
         let mut channel: wire::Channel = self.rest.get(format!("channels/{channel_id}")).await?;
-        let is_private_thread = channel.kind == ChannelType::PrivateThread;
+        let kind = channel.kind;
         let Some(guild_id) = channel.guild_id else { return Ok(false) };
         let Some(member) = self.member(guild_id, user_id).await? else { return Ok(false) };
         if wire::is_thread(channel.kind) {
@@ -74,16 +73,15 @@ impl Account {
         let overwrites = channel.permission_overwrites.unwrap_or_default();
         let permissions = permissions::of_member(&guild, user_id, &member, &overwrites);
 
-        let can_view = permissions.contains(Permissions::VIEW_CHANNEL);
-        if can_view && is_private_thread && !permissions.contains(Permissions::MANAGE_THREADS) {
+        if permissions::needs_membership(kind, permissions) {
             let joined = self.rest.get::<IgnoredAny>(format!("channels/{channel_id}/thread-members/{user_id}")).await;
             return Ok(unless_unknown(joined)?.is_some());
         }
-        Ok(can_view)
+        Ok(permissions.view_channel())
     }
 }
 
-fn unless_unknown<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
+pub(crate) fn unless_unknown<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
     match outcome {
         Err(Failure::Refused { code: UNKNOWN_MEMBER | UNKNOWN_USER, .. }) => Ok(None),
         outcome => outcome.map(Some),

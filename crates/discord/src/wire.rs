@@ -1,12 +1,17 @@
 //! The fields that Postern reads of Discord's objects. serenity's models refuse a whole event over one that is new or
 //! missing, and keep far more than a bot needs.
 
+mod guild;
+mod message;
+
 use serde::Deserialize;
 use serenity::model::{
-    Permissions, Timestamp,
-    channel::{ChannelType, MessageType, PermissionOverwrite},
-    id::{ApplicationId, ChannelId, GuildId, MessageId, RoleId, UserId, WebhookId},
+    Timestamp,
+    id::{ApplicationId, RoleId, UserId},
 };
+
+pub(crate) use guild::{Channel, Guild, Overwrite, Role, is_thread};
+pub(crate) use message::{Attachment, Message};
 
 /// Any object of which only the id matters.
 #[derive(Deserialize)]
@@ -38,139 +43,14 @@ pub(crate) struct Member {
     pub nick: Option<String>,
     pub roles: Option<Vec<RoleId>>,
     pub communication_disabled_until: Option<Timestamp>,
+    /// They have not yet accepted the guild's rules.
+    pub pending: Option<bool>,
 }
 
-#[derive(Deserialize)]
-pub(crate) struct Message {
-    pub id: MessageId,
-    pub channel_id: ChannelId,
-    pub channel_type: Option<ChannelType>,
-    pub guild_id: Option<GuildId>,
-    #[serde(default, rename = "type")]
-    pub kind: MessageType,
-    pub author: User,
-    pub member: Option<Member>,
-    pub webhook_id: Option<WebhookId>,
-    #[serde(default)]
-    pub content: String,
-    pub mentions: Option<Vec<User>>,
-    pub mention_roles: Option<Vec<RoleId>>,
-    pub referenced_message: Option<Quoted>,
-    pub message_reference: Option<Reference>,
-    pub edited_timestamp: Option<Timestamp>,
-    pub attachments: Option<Vec<Attachment>>,
-    pub sticker_items: Option<Vec<Named>>,
-    pub embeds: Option<Vec<Embed>>,
-    pub message_snapshots: Option<Vec<Snapshot>>,
-}
-
-impl Message {
-    /// Forwards and Discord's own notices refer to a message too.
-    pub(crate) fn reply_to(&self) -> Option<MessageId> {
-        self.message_reference.as_ref().filter(|_| self.kind == MessageType::InlineReply)?.message_id
+impl Member {
+    pub(crate) fn timed_out_until(&self) -> Option<Timestamp> {
+        self.communication_disabled_until.filter(|&until| until > Timestamp::now())
     }
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Reference {
-    pub message_id: Option<MessageId>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Attachment {
-    #[serde(default)]
-    pub filename: String,
-    pub content_type: Option<String>,
-    pub url: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Quoted {
-    pub author: Option<User>,
-    #[serde(default)]
-    pub content: String,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Snapshot {
-    pub message: Quoted,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Named {
-    #[serde(default)]
-    pub name: String,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Embed {
-    #[serde(rename = "type")]
-    pub kind: Option<String>,
-    pub title: Option<String>,
-    pub description: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Channel {
-    pub id: ChannelId,
-    #[serde(rename = "type")]
-    pub kind: ChannelType,
-    pub guild_id: Option<GuildId>,
-    pub name: Option<String>,
-    /// A thread's channel, or a channel's category.
-    pub parent_id: Option<ChannelId>,
-    pub owner_id: Option<UserId>,
-    /// Null means that it never had a message; absent, that it may have had any.
-    #[serde(default = "any_message")]
-    pub last_message_id: Option<MessageId>,
-    pub thread_metadata: Option<ThreadMetadata>,
-    pub permission_overwrites: Option<Vec<PermissionOverwrite>>,
-}
-
-fn any_message() -> Option<MessageId> {
-    Some(MessageId::new(u64::MAX))
-}
-
-pub(crate) fn is_thread(kind: ChannelType) -> bool {
-    matches!(kind, ChannelType::NewsThread | ChannelType::PublicThread | ChannelType::PrivateThread)
-}
-
-#[derive(Deserialize)]
-pub(crate) struct ThreadMetadata {
-    #[serde(default)]
-    pub archived: bool,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Role {
-    pub id: RoleId,
-    #[serde(default)]
-    pub name: String,
-    #[serde(default)]
-    pub permissions: Permissions,
-    pub tags: Option<RoleTags>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct RoleTags {
-    pub bot_id: Option<UserId>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Guild {
-    pub id: GuildId,
-    #[serde(default)]
-    pub name: String,
-    /// Discord has an outage there; the bot is still a member.
-    #[serde(default)]
-    pub unavailable: bool,
-    pub owner_id: Option<UserId>,
-    pub member_count: Option<u32>,
-    #[serde(default)]
-    pub roles: Vec<Role>,
-    pub channels: Option<Vec<Channel>>,
-    #[serde(default)]
-    pub threads: Vec<Channel>,
 }
 
 #[derive(Deserialize)]

@@ -7,10 +7,10 @@ use std::{sync::Arc, time::Duration};
 
 use postern_chat::{PlatformError, Shard, Signal, Status, kit::FAILURES_UNTIL_DEGRADED};
 use secrecy::ExposeSecret;
-use serde_json::json;
+use serde_json::{Value, json};
 use serenity::{constants::Opcode, model::id::GuildId};
 use tokio::{
-    sync::mpsc,
+    sync::{mpsc, watch},
     time::{Instant, sleep},
 };
 use tokio_util::sync::CancellationToken;
@@ -44,6 +44,7 @@ pub(super) struct Supervisor {
     /// Its sequence is that of the last event queued.
     session: Option<Session>,
     socket: Option<Socket>,
+    presence: watch::Receiver<Option<Value>>,
     /// When Discord confirmed the session on this socket.
     live_since: Option<Instant>,
     /// Attempts since the last that Discord confirmed, and those of them that were resumes on an open socket.
@@ -60,6 +61,7 @@ impl Supervisor {
     pub(super) fn new(bot: Arc<Account>, shard: Shard, session: Option<Session>, items: mpsc::Sender<Item>) -> Self {
         Self {
             reads_content: session.as_ref().is_some_and(|session| session.reads_content),
+            presence: bot.presence.subscribe(),
             bot,
             shard,
             items,

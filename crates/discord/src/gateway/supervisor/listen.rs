@@ -3,6 +3,7 @@
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use postern_chat::{Shard, State, Status, kit::now_ms};
+use serenity::constants::Opcode;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Item, Supervisor, content_intent, status_item};
@@ -39,6 +40,13 @@ impl Supervisor {
             let socket = self.socket.as_mut().ok_or(End::Dropped)?;
             let incoming = tokio::select! {
                 biased;
+                Ok(()) = self.presence.changed(), if self.live_since.is_some() => {
+                    let presence = self.presence.borrow_and_update().clone();
+                    if let Some(presence) = presence {
+                        socket.send(Opcode::PresenceUpdate, presence).await?;
+                    }
+                    continue;
+                }
                 incoming = socket.next() => incoming?,
                 () = sleep_until(deadline), if self.live_since.is_none() => return Err(End::Silent),
             };
@@ -74,6 +82,8 @@ impl Supervisor {
             }
             if matches!(name.as_str(), "READY" | "RESUMED") {
                 (self.live_since, self.failures, self.failed_resumes) = (Some(Instant::now()), 0, 0);
+                // A new session has no status, and the old socket may have lost the latest.
+                self.presence.mark_changed();
                 self.queue(status_item(self.connected())).await?;
             }
             deadline = Instant::now() + SESSION_TIMEOUT;
