@@ -7,6 +7,7 @@ use postern_api::Client;
 
 use crate::account::{Home, NewTenant, SignIn, SignedIn};
 use crate::activity::Activity;
+use crate::approvals::Approvals;
 use crate::bots::{BotPage, Bots};
 use crate::lists::Lists;
 use crate::models::Models;
@@ -17,7 +18,9 @@ use crate::sandbox::SandboxPage;
 use crate::settings::Settings;
 use crate::setup::SetupPage;
 use crate::staff::{Budgets, Cluster, StaffArea, StaffAudit, Tenants};
+use crate::tasks::Tasks;
 use crate::tenant::TenantArea;
+use crate::tools::Tools;
 use crate::ui::{Clock, NotFound, Toaster, Toasts};
 
 /// The whole dashboard.
@@ -39,9 +42,12 @@ pub fn App(client: Client) -> impl IntoView {
                         <Route path=path!("setup") view=SetupPage />
                         <Route path=path!("sandbox") view=SandboxPage />
                         <Route path=path!("activity") view=Activity />
+                        <Route path=path!("approvals") view=Approvals />
+                        <Route path=path!("tasks") view=Tasks />
                         <Route path=path!("bots") view=Bots />
                         <Route path=path!("bots/:bot") view=BotPage />
                         <Route path=path!("models") view=Models />
+                        <Route path=path!("tools") view=Tools />
                         <Route path=path!("policy") view=PolicyPage />
                         <Route path=path!("history") view=History />
                         <Route path=path!("who") view=WhoCan />

@@ -3,6 +3,7 @@
 mod account;
 mod activity;
 mod app;
+mod approvals;
 mod bots;
 mod lists;
 mod models;
@@ -16,7 +17,9 @@ mod setup;
 mod shell;
 mod staff;
 mod storage;
+mod tasks;
 mod tenant;
+mod tools;
 mod ui;
 mod words;
 

@@ -9,6 +9,7 @@ use std::{
 
 use actix_web::{FromRequest, HttpRequest, dev::Payload, web::JsonConfig};
 use chrono::{DateTime, Utc};
+use secrecy::SecretString;
 use serde::de::DeserializeOwned;
 use url::form_urlencoded;
 
@@ -101,6 +102,16 @@ pub fn label(text: &str) -> Result<&str> {
         ));
     }
     Ok(text)
+}
+
+/// A key or token that travels in a header, trimmed. An empty one is none.
+pub fn secret(field: &str, text: Option<&str>) -> Result<Option<SecretString>> {
+    let text = text.map(str::trim).filter(|text| !text.is_empty());
+    if text.is_some_and(|text| !text.chars().all(|letter| letter.is_ascii_graphic())) {
+        let detail = format!("`{field}` holds a space or a character outside ASCII; paste the key alone");
+        return Err(ApiError::invalid("invalid_body", detail));
+    }
+    Ok(text.map(SecretString::from))
 }
 
 /// An expiry as the store holds it. One in the past is a slip, such as the wrong year.

@@ -24,7 +24,7 @@ pub const CHANGES: Limit =
 /// Requests that make us call a platform or a tenant's URL, where abuse would count against our address.
 pub const CHECKS: Limit = Limit {
     key: "checks",
-    what: "checks of bots, providers and webhooks",
+    what: "checks of bots, providers, MCP servers and webhooks",
     rate: Rate::Steady { burst: 120, every: Duration::from_secs(1) },
 };
 

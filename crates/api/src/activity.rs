@@ -42,6 +42,9 @@ pub struct LoggedDecision {
     pub message_id: String,
     /// Kept only if the message was admitted.
     pub text: Option<String>,
+    /// Whether it was a press of a button, and no message.
+    #[serde(default)]
+    pub press: bool,
 }
 
 /// A decision, why it was made, and what came of it.
@@ -119,6 +122,8 @@ pub enum LiveEvent {
     Decisions,
     /// A bot's status or chats changed.
     Bots,
+    /// A task or an approval changed.
+    Tasks,
     /// A revision was published.
     Published { revision: i64 },
     /// Anything may have changed. It is the first event of every stream.

@@ -12,6 +12,8 @@ pub enum ProviderKind {
     Anthropic,
     /// The scripted model. Only the sandbox adds it.
     Sandbox,
+    /// The tenant's own service, which gets each turn as a signed webhook.
+    Webhook,
 }
 
 /// A model endpoint to save or to test.
@@ -23,6 +25,7 @@ pub struct ProviderSettings {
     /// Such as `https://api.openai.com/v1`.
     pub base_url: String,
     /// Left out or empty, the saved key stays for as long as the URL does.
+    /// Of a webhook it is the signing secret, and required.
     pub api_key: Option<String>,
 }
 

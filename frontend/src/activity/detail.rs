@@ -48,6 +48,9 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
         move |label, filter: String| view! { <LinkButton label href=tenant.path(&format!("/activity?{filter}")) /> };
     let said = match said(&decision) {
         Some(text) => view! { <blockquote class="said">{text}</blockquote> }.into_any(),
+        None if decision.press => {
+            view! { <p class="small">"This was a press of a button, not a message."</p> }.into_any()
+        }
         None => view! { <p class="small">"Its text was not kept, because it did not reach an agent."</p> }.into_any(),
     };
     view! {

@@ -10,6 +10,7 @@ use crate::ui::{Avatar, Time};
 pub fn DecisionRow(decision: LoggedDecision) -> impl IntoView {
     let query = Query::current();
     let (who, place, why, text) = (who(&decision), place(&decision), why(&decision), said(&decision));
+    let text = if decision.press { Some("a press of a button".into()) } else { text };
     let LoggedDecision { id, at, bot, outcome, .. } = decision;
     view! {
         <li>

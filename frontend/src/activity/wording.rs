@@ -19,8 +19,19 @@ pub fn outcome(outcome: Outcome) -> (&'static str, Tone) {
     }
 }
 
-/// A reason in plain words.
-pub fn reason(reason: Reason) -> &'static str {
+/// The reasons that the gate adds to those of a policy.
+const GATE_REASONS: [(&str, &str); 3] = [
+    ("not_their_card", "The card is not theirs to decide"),
+    ("card_answer", "It answered a card, and used no turn"),
+    ("bad_option", "An option of /talk was wrong"),
+];
+
+/// Every reason's name, and its plain words.
+pub fn reasons() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Reason::ALL.iter().map(|one| (one.as_str(), reason(*one))).chain(GATE_REASONS)
+}
+
+fn reason(reason: Reason) -> &'static str {
     match reason {
         Reason::Blocked => "The sender is blocked",
         Reason::HookError => "A hook's condition failed",
@@ -41,7 +52,10 @@ pub fn reason(reason: Reason) -> &'static str {
 /// The reason for a decision, or else who took the message.
 pub fn why(decision: &LoggedDecision) -> String {
     match (&decision.reason, &decision.agent) {
-        (Some(name), _) => Reason::from_word(name).map_or_else(|| words::label(name), |known| reason(known).into()),
+        (Some(name), _) => {
+            reasons().find(|known| known.0 == name).map_or_else(|| words::label(name), |known| known.1.into())
+        }
+        (None, _) if decision.press => "Pressed a button on a card".into(),
         (None, Some(agent)) => format!("Passed to the agent {agent}"),
         (None, None) => "Handled by Postern itself".into(),
     }

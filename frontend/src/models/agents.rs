@@ -1,10 +1,11 @@
 use leptos::prelude::*;
 use postern_api::{ProviderTest, Role};
 
+use super::capabilities::{CapabilitiesField, listed};
 use crate::policy::{self, Publisher};
 use crate::remote::Task;
 use crate::tenant::{Agent, Only, Tenant};
-use crate::ui::{Avatar, Button, Card, Dialog, Empty, Failure, Field, Form, Glyph, Loaded, fresh_id};
+use crate::ui::{Avatar, Button, Card, Dialog, Empty, Failure, Field, Form, Glyph, Loaded, TextArea};
 
 /// The policy's agents, each with its model.
 #[component]
@@ -19,12 +20,12 @@ pub fn Agents() -> impl IntoView {
         }
     };
     let row = move |entry: (String, Agent)| {
-        let (name, Agent { model, .. }) = entry.clone();
+        let (name, Agent { model, capabilities, .. }) = entry.clone();
         let edit = Callback::new(move |()| editing.set(Some(entry.clone())));
         view! {
             <li class="row">
                 <Avatar name=name.clone() />
-                <div class="grow"><strong>{name}</strong><p class="small">{model}</p></div>
+                <div class="grow"><strong>{name}</strong><p class="small">{model} {(!capabilities.is_empty()).then(|| format!(" · holds {}", capabilities.join(", ")))}</p></div>
                 <Only role=Role::Editor><Button label="Edit" on_press=edit /></Only>
             </li>
         }
@@ -52,6 +53,7 @@ fn AgentForm(name: String, agent: Agent, close: Callback<()>) -> impl IntoView {
     let (is_new, name) = (name.is_empty(), RwSignal::new(name));
     let saved_prompt = agent.prompt.unwrap_or_default();
     let (model, prompt) = (RwSignal::new(agent.model.unwrap_or_default()), RwSignal::new(saved_prompt.clone()));
+    let (saved_capabilities, capabilities) = (agent.capabilities.clone(), RwSignal::new(agent.capabilities.join(", ")));
 
     // These only help with typing, so an endpoint that does not answer is passed over.
     let models = RwSignal::new(Vec::new());
@@ -70,18 +72,17 @@ fn AgentForm(name: String, agent: Agent, close: Callback<()>) -> impl IntoView {
         }
         let mut edits = vec![policy::set(&["agents", &name, "model"], model.read().trim())];
         edits.extend((prompt.get() != saved_prompt).then(|| policy::set(&["agents", &name, "prompt"], prompt.get())));
+        let held = listed(&capabilities.read());
+        edits.extend((held != saved_capabilities).then(|| policy::set(&["agents", &name, "capabilities"], held)));
         publisher.review(format!("Save the agent {name}"), edits);
         close.run(());
     };
-    let id = fresh_id();
     view! {
         <Form on_submit=review>
             {is_new.then(|| view! { <Field label="Name" value=name placeholder="support" /> })}
             <Field label="Model" value=model placeholder="endpoint/model" suggestions=models />
-            <div class="field">
-                <label for=id.clone()>"Instructions"</label>
-                <textarea id=id.clone() class="input" bind:value=prompt />
-            </div>
+            <TextArea label="Instructions" value=prompt />
+            <CapabilitiesField typed=capabilities />
             <Failure task />
             <div class="cluster end"><Button label="Review" look="primary" /></div>
         </Form>

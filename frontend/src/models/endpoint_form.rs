@@ -1,7 +1,8 @@
 use leptos::prelude::*;
-use postern_api::{Provider, ProviderSettings, ProviderTest, ProviderTestResult};
+use postern_api::{Provider, ProviderKind, ProviderSettings, ProviderTest, ProviderTestResult};
 
 use super::presets::Preset;
+use super::signing_secret::SigningSecret;
 use crate::remote::Task;
 use crate::tenant::Tenant;
 use crate::ui::{Button, Failure, Field, Form, Notice, Select, Tone};
@@ -20,7 +21,9 @@ pub fn EndpointForm(
     let (tenant, saving, testing) = (Tenant::current(), Task::new(), Task::new());
     let preset = RwSignal::new(saved.as_ref().map_or(Preset::FIRST, |saved| Preset::of(saved.kind, &saved.base_url)));
     let url = RwSignal::new(saved.as_ref().map_or(Preset::FIRST.base_url, |saved| &saved.base_url).to_owned());
-    let key_hint = match saved.as_ref().is_some_and(|saved| saved.has_key) {
+    let is_webhook = Memo::new(move |_| preset.get().kind == ProviderKind::Webhook);
+    let has_key = saved.as_ref().is_some_and(|saved| saved.has_key);
+    let key_hint = match has_key {
         true => "Leave it empty to keep the saved key. Changing the URL erases that key.",
         false => "It is stored sealed, and never shown again. A local server may need none.",
     };
@@ -53,7 +56,7 @@ pub fn EndpointForm(
             }
             match result.error {
                 Some(error) => testing.fail(error),
-                None => verdict.set(Some(praise(result))),
+                None => verdict.set(Some(praise(result, is_webhook.get()))),
             }
         });
     };
@@ -78,14 +81,27 @@ pub fn EndpointForm(
         preset.set(picked);
         url.set(picked.base_url.into());
     };
+    let address_and_key = move || {
+        match is_webhook.get() {
+        true => view! {
+            <Field label="Webhook URL" kind="url" value=url placeholder="https://agent.example.com/postern" hint="It gets each turn, and answers with text or tool calls." />
+            <SigningSecret secret=key is_saved=has_key />
+        }
+        .into_any(),
+        false => view! {
+            <Field label="Base URL" kind="url" value=url placeholder="https://models.example.com/v1" />
+            <Field label="API key" kind="password" value=key hint=key_hint optional=true />
+        }
+        .into_any(),
+    }
+    };
     view! {
         <Form on_submit=submit>
             <div class="columns">
                 <Select label="Provider" options=presets value=Signal::derive(move || preset.get().name.to_owned()) on_pick=pick />
                 {is_new.then(|| view! { <Field label="Name in the policy" value=typed_name placeholder=usual_name optional=true /> })}
             </div>
-            <Field label="Base URL" kind="url" value=url placeholder="https://models.example.com/v1" />
-            <Field label="API key" kind="password" value=key hint=key_hint optional=true />
+            {address_and_key}
             <Failure task=testing />
             {move || verdict.get().map(|verdict| view! { <Notice tone=Tone::Good>{verdict}</Notice> })}
             {move || models.get().map(|models| view! {
@@ -115,9 +131,10 @@ fn ModelField(models: Vec<String>, model: RwSignal<String>, optional: bool) -> i
     view! { <Select label="Model" options value=model on_pick=move |name: String| model.set(name) /> }.into_any()
 }
 
-fn praise(result: ProviderTestResult) -> String {
+fn praise(result: ProviderTestResult, is_webhook: bool) -> String {
     match result.reply {
         Some(reply) => format!("The model answered: “{reply}”"),
+        None if is_webhook => "It works: your service answered a signed ping.".into(),
         None => format!("It works, and offers {}.", words::count(result.models.len(), "model")),
     }
 }

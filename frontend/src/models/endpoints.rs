@@ -36,7 +36,7 @@ pub fn Endpoints() -> impl IntoView {
         <Card title="Endpoints" actions>
             <Loaded remote=tenant.providers let:providers>
                 {providers.is_empty().then(|| view! {
-                    <Empty glyph=Glyph::MODEL title="No endpoints yet" text="Add OpenAI, Anthropic, OpenRouter, or a server of your own such as Ollama." />
+                    <Empty glyph=Glyph::MODEL title="No endpoints yet" text="Add OpenAI, Anthropic, OpenRouter, a server of your own such as Ollama, or your own agent by webhook." />
                 })}
                 <ul class="rows">{providers.into_iter().map(|provider| view! { <Row provider editing /> }).collect_view()}</ul>
             </Loaded>
@@ -66,6 +66,7 @@ fn Row(provider: Provider, editing: RwSignal<Option<Editing>>) -> impl IntoView 
     let scripted = kind == ProviderKind::Sandbox;
     let (about, text, tone) = match (scripted, has_key) {
         (true, _) => ("The sandbox's stand-in. It follows a script, and is no AI.".into(), "Scripted", Tone::Accent),
+        (false, true) if kind == ProviderKind::Webhook => (base_url, "Webhook", Tone::Neutral),
         (false, true) => (base_url, "Key saved", Tone::Neutral),
         (false, false) => (base_url, "No key", Tone::Neutral),
     };

@@ -1,9 +1,11 @@
 //! Model endpoints, and the agents that use them.
 
 mod agents;
+mod capabilities;
 mod endpoint_form;
 mod endpoints;
 mod presets;
+mod signing_secret;
 
 pub use endpoint_form::EndpointForm;
 use leptos::prelude::*;
@@ -16,7 +18,7 @@ use crate::ui::Page;
 #[component]
 pub fn Models() -> impl IntoView {
     view! {
-        <Page title="Models" about="An endpoint serves models. An agent is one of those models, with its instructions.">
+        <Page title="Models" about="An endpoint serves models. An agent is one of those models, with its instructions and capabilities.">
             <Endpoints />
             <Agents />
         </Page>

@@ -20,9 +20,11 @@ impl Preset {
         base_url: "https://api.anthropic.com/v1",
     };
     const OTHER: Self = Self::openai("main", "Another OpenAI-compatible server", "");
+    const WEBHOOK: Self =
+        Self { name: "webhook", label: "Your own agent, by webhook", kind: ProviderKind::Webhook, base_url: "" };
 
     /// All of them, in the order of their menu.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::FIRST,
         Self::ANTHROPIC,
         Self::openai("openrouter", "OpenRouter", "https://openrouter.ai/api/v1"),
@@ -30,6 +32,7 @@ impl Preset {
         Self::openai("llama-cpp", "llama.cpp", "http://localhost:8080/v1"),
         Self::openai("vllm", "vLLM", "http://localhost:8000/v1"),
         Self::OTHER,
+        Self::WEBHOOK,
     ];
 
     const fn openai(name: &'static str, label: &'static str, base_url: &'static str) -> Self {
@@ -39,6 +42,10 @@ impl Preset {
     /// The one that best describes a saved endpoint.
     pub fn of(kind: ProviderKind, base_url: &str) -> Self {
         let known = Self::ALL.into_iter().find(|preset| (preset.kind, preset.base_url) == (kind, base_url));
-        known.unwrap_or(if kind == ProviderKind::Anthropic { Self::ANTHROPIC } else { Self::OTHER })
+        known.unwrap_or(match kind {
+            ProviderKind::Anthropic => Self::ANTHROPIC,
+            ProviderKind::Webhook => Self::WEBHOOK,
+            ProviderKind::Openai | ProviderKind::Sandbox => Self::OTHER,
+        })
     }
 }

@@ -56,12 +56,17 @@ impl Publisher {
 
     /// Opens the review of some edits.
     pub fn review(self, title: String, edits: Vec<Edit>) {
-        self.propose_edits(title, edits, Origin::Form);
+        self.review_then(title, edits, || ());
     }
 
-    fn propose_edits(self, title: String, edits: Vec<Edit>, origin: Origin) {
+    /// Opens the review of some edits, and calls `then` if they are published.
+    pub fn review_then(self, title: String, edits: Vec<Edit>, then: impl Fn() + Send + Sync + 'static) {
+        self.propose_edits(title, edits, Origin::Form, then);
+    }
+
+    fn propose_edits(self, title: String, edits: Vec<Edit>, origin: Origin, then: impl Fn() + Send + Sync + 'static) {
         let draft = Draft { text: None, edits };
-        self.propose(Proposal { title, draft, origin, on_published: Arc::new(|| ()) });
+        self.propose(Proposal { title, draft, origin, on_published: Arc::new(then) });
     }
 
     /// Publishes edits at once if nothing stands in their way, and otherwise opens their review, which says what does.
@@ -73,7 +78,7 @@ impl Publisher {
         });
         task.change(call, move |published| {
             if !published {
-                self.propose_edits(title, edits, Origin::Held);
+                self.propose_edits(title, edits, Origin::Held, || ());
             }
         });
     }

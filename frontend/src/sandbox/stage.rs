@@ -69,7 +69,9 @@ impl Stage {
         let world = self.world.read_value();
         let person = world.people.iter().find(|person| person.name == line.from)?;
         let sent = |decision: &&LoggedDecision| {
-            decision.message_id == line.id && [person.discord_id, person.telegram_id].contains(&decision.sender)
+            !decision.press
+                && decision.message_id == line.id
+                && [person.discord_id, person.telegram_id].contains(&decision.sender)
         };
         self.decisions.with(|decisions| decisions.iter().find(sent).cloned())?
     }

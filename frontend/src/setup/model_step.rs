@@ -9,6 +9,8 @@ use crate::ui::{Button, Failure};
 use crate::words;
 
 const PROMPT: &str = "You are a helpful assistant in a chat. Keep your answers short.";
+/// Those of the tools that the sandbox's chat suggests, and that show in it.
+const DEMO_CAPABILITIES: [&str; 5] = ["polls:create", "reactions:add", "pins:edit", "messages:read", "messages:send"];
 
 /// Saves an endpoint, and makes an agent of one of its models.
 #[component]
@@ -17,8 +19,11 @@ pub fn ModelStep(track: Track) -> impl IntoView {
     let add_agent = Callback::new(move |model: String| {
         let taken = |name: &str| tenant.outline.with(|outline| outline.agents.contains_key(name)) == Some(true);
         let name = untrack(|| words::free_name(if track == Track::Real { "assistant" } else { "demo" }, taken));
-        let edits =
+        let mut edits =
             vec![policy::set(&["agents", &name, "model"], model), policy::set(&["agents", &name, "prompt"], PROMPT)];
+        if track != Track::Real {
+            edits.push(policy::set(&["agents", &name, "capabilities"], DEMO_CAPABILITIES.to_vec()));
+        }
         publisher.apply(task, format!("Add the agent {name}"), edits);
     });
     let add_scripted = move || {

@@ -10,6 +10,9 @@ pub fn NavLink(
     #[prop(into)] href: String,
     glyph: Glyph,
     #[prop(optional)] exact: bool,
+    /// What stands at its end, such as a count.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
-    view! { <A href exact><Icon glyph />{label}</A> }
+    view! { <A href exact><Icon glyph />{label}{children.map(|children| children())}</A> }
 }

@@ -7,7 +7,7 @@ use super::Tenant;
 use crate::account::Session;
 use crate::policy::{Publisher, Reviews};
 use crate::shell::{NavLink, Shell};
-use crate::ui::{Glyph, NotFound, Notice, Tone};
+use crate::ui::{Badge, Empty, Glyph, NotFound, Notice, Tone};
 
 /// The pages of the tenant that the address names.
 #[component]
@@ -49,8 +49,15 @@ fn Nav() -> impl IntoView {
     view! {
         <NavLink label="Overview" href=tenant.path("") glyph=Glyph::HOME exact=true />
         <NavLink label="Activity" href=tenant.path("/activity") glyph=Glyph::ACTIVITY />
+        <Show when=move || tenant.role() == Role::Admin>
+            <NavLink label="Approvals" href=tenant.path("/approvals") glyph=Glyph::APPROVAL>
+                {move || tenant.pending_approvals().map(|text| view! { <Badge text tone=Tone::Warn /> })}
+            </NavLink>
+            <NavLink label="Tasks" href=tenant.path("/tasks") glyph=Glyph::TASK />
+        </Show>
         <NavLink label="Bots" href=tenant.path("/bots") glyph=Glyph::BOT />
         <NavLink label="Models" href=tenant.path("/models") glyph=Glyph::MODEL />
+        <NavLink label="Tools" href=tenant.path("/tools") glyph=Glyph::TOOL />
         <p class="nav-heading">"Access"</p>
         <NavLink label="Policy" href=tenant.path("/policy") glyph=Glyph::SHIELD />
         <NavLink label="History" href=tenant.path("/history") glyph=Glyph::HISTORY />
@@ -65,6 +72,16 @@ fn Nav() -> impl IntoView {
             <NavLink label="Staff console" href="/staff" glyph=Glyph::SERVERS />
         </Show>
     }
+}
+
+/// Renders its children for an admin, even of a suspended tenant, and tells anyone else why not.
+#[component]
+pub fn AdminsOnly(children: ChildrenFn) -> impl IntoView {
+    let tenant = Tenant::current();
+    let closed = || {
+        view! { <div class="card"><Empty glyph=Glyph::SHIELD title="For admins" text="This page shows what people asked in private, so only admins see it." /></div> }
+    };
+    view! { <Show when=move || tenant.role() == Role::Admin fallback=closed>{children()}</Show> }
 }
 
 /// Renders its children only for someone who may make the changes that `role` may.

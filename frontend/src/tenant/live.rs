@@ -42,6 +42,7 @@ pub fn follow(tenant: Tenant) {
         tenant.live.set(true);
         match event {
             LiveEvent::Decisions => tenant.activity.notify(),
+            LiveEvent::Tasks => tenant.tasks.notify(),
             LiveEvent::Bots | LiveEvent::Published { .. } | LiveEvent::Reload => refresh.now(),
         }
     };

@@ -6,13 +6,16 @@ mod outline;
 
 use std::time::Duration;
 
-pub use area::{Only, TenantArea};
+pub use area::{AdminsOnly, Only, TenantArea};
 use leptos::prelude::*;
 pub use outline::{Agent, Outline};
 use postern_api::{Bot, PolicyText, Provider, Role, TenantClient};
 
 use crate::account::Session;
-use crate::remote::{Api, Remote};
+use crate::remote::{Answer, Api, Remote};
+use crate::ui::first;
+
+const MOST_COUNTED: u32 = 20;
 
 /// The open tenant.
 #[derive(Clone, Copy)]
@@ -24,9 +27,12 @@ pub struct Tenant {
     pub outline: Remote<Outline>,
     /// Fires when there are new decisions or incidents.
     pub activity: Trigger,
+    /// Fires when a task or an approval has changed.
+    pub tasks: Trigger,
     /// Whether live events are arriving.
     pub live: RwSignal<bool>,
     membership: Memo<Option<postern_api::Tenant>>,
+    pending_approvals: Remote<Option<String>>,
 }
 
 impl Tenant {
@@ -38,6 +44,13 @@ impl Tenant {
     fn open(id: String) -> Self {
         let session: Session = expect_context();
         let api = Api::new(expect_context::<Api>().client().tenant(&id));
+        let membership = Memo::new(move |_| session.me.get()?.tenants.into_iter().find(|tenant| tenant.id == id));
+        let tasks = Trigger::new();
+        let pending_approvals = Remote::new(move || {
+            tasks.track();
+            let is_admin = membership.read().as_ref().is_some_and(|tenant| tenant.role == Role::Admin);
+            api.call(async move |api| if is_admin { count_pending(&api).await } else { Ok(None) })
+        });
         let tenant = Self {
             api,
             // A connection's latency and revision change with no event.
@@ -47,7 +60,9 @@ impl Tenant {
             outline: Remote::new(move || api.call(async |api| Outline::load(&api).await)),
             activity: Trigger::new(),
             live: RwSignal::new(false),
-            membership: Memo::new(move |_| session.me.get()?.tenants.into_iter().find(|tenant| tenant.id == id)),
+            tasks,
+            membership,
+            pending_approvals,
         };
         live::follow(tenant);
         tenant
@@ -73,8 +88,24 @@ impl Tenant {
         self.membership.read().as_ref().is_some_and(|tenant| tenant.suspended)
     }
 
+    /// How many approvals wait, such as `3` or `20+`, if any do and the person may know.
+    pub fn pending_approvals(self) -> Option<String> {
+        self.pending_approvals.get().flatten()
+    }
+
+    /// Its bots, for a menu.
+    pub fn bot_options(self) -> Signal<Vec<(String, String)>> {
+        Signal::derive(move || self.bots.get().into_iter().flatten().map(|bot| (bot.name.clone(), bot.name)).collect())
+    }
+
     /// The first bot that is `wanted`.
     pub fn find_bot(self, wanted: impl Fn(&Bot) -> bool) -> Option<Bot> {
         self.bots.with(|bots| bots.iter().find(|bot| wanted(bot)).cloned())?
     }
+}
+
+async fn count_pending(api: &TenantClient) -> Answer<Option<String>> {
+    let page = api.approvals(true, &first(MOST_COUNTED)).await?;
+    let more = if page.next.is_some() { "+" } else { "" };
+    Ok((!page.items.is_empty()).then(|| format!("{}{more}", page.items.len())))
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use postern_api::engine::{Id, Platform, Tier};
+use postern_api::engine::{CapabilityPattern, Id, Level, Platform, Tier};
 use postern_api::{Bot, ClientError, TenantClient};
 use serde::Deserialize;
 
@@ -11,6 +11,8 @@ use crate::remote::Answer;
 #[serde(default)]
 pub struct Outline {
     pub people: BTreeMap<Id, Person>,
+    /// The tenant's own.
+    pub capabilities: BTreeMap<String, Level>,
     pub agents: BTreeMap<String, Agent>,
     pub bots: BTreeMap<String, BotEntry>,
 }
@@ -27,6 +29,8 @@ pub struct Person {
 pub struct Agent {
     pub model: Option<String>,
     pub prompt: Option<String>,
+    #[serde(default)]
+    pub capabilities: Vec<String>,
 }
 
 /// An entry of `bots`.
@@ -56,6 +60,13 @@ impl Outline {
     pub fn agent_on(&self, provider: &str) -> Option<(String, String)> {
         let mut models = self.agents.iter().filter_map(|(name, agent)| Some((name.clone(), agent.model.clone()?)));
         models.find(|(_, model)| model.split('/').next() == Some(provider))
+    }
+
+    /// The agents that hold a capability.
+    pub fn holders_of(&self, capability: &str) -> Vec<String> {
+        let covers = |pattern: &String| CapabilityPattern::from(pattern.as_str()).covers(capability);
+        let holders = self.agents.iter().filter(|(_, agent)| agent.capabilities.iter().any(covers));
+        holders.map(|(name, _)| name.clone()).collect()
     }
 
     /// The agent that answers the owners of the bot named `bot`.

@@ -7,6 +7,7 @@ pub struct Glyph(&'static str);
 impl Glyph {
     pub const ACTIVITY: Self = Self("M3 12h4l3-8 4 16 3-8h4");
     pub const ALERT: Self = Self("M12 3.5 2.5 20h19zM12 10v4.5M12 17.2v.1");
+    pub const APPROVAL: Self = Self("M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM8 12.3l2.8 2.7L16 9.5");
     pub const BOT: Self =
         Self("M7 8h10a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3zM12 8V4h3M9 13v2M15 13v2");
     pub const CHAT: Self = Self("M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-7l-5 4v-4a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z");
@@ -18,6 +19,7 @@ impl Glyph {
         "M8 6h8c3 0 4 2 4.6 5l.9 5c.4 3-3 4-4.5 1.5L16 16H8l-1 1.5C5.5 20 2.1 19 2.5 16l.9-5C4 8 5 6 8 6zM9 10.5v1.5M15 10.5v1.5",
     );
     pub const DOWN: Self = Self("m7 10 5 5 5-5");
+    pub const DOWNLOAD: Self = Self("M12 4v11M7.5 10.5 12 15l4.5-4.5M4 15v5h16v-5");
     pub const FLASK: Self =
         Self("M8.5 3h7M10 3v6.5L4.5 19a1.4 1.4 0 0 0 1.2 2h12.6a1.4 1.4 0 0 0 1.2-2L14 9.5V3M7 15h10");
     pub const HISTORY: Self = Self("M3.5 12A8.5 8.5 0 1 0 6 6L3.5 8.5M3.5 4v4.5H8M12 8v4.5l3 1.5");
@@ -39,7 +41,9 @@ impl Glyph {
         Self("M4 8h9M19 8h1M4 16h1M11 16h9M16 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 13a3 3 0 1 0 0 6 3 3 0 0 0 0-6z");
     pub const SHIELD: Self = Self("M12 3 4.5 6v6c0 4.5 3 7.5 7.5 9 4.5-1.5 7.5-4.5 7.5-9V6zM9 12l2.2 2.2L15 10");
     pub const SIGN_OUT: Self = Self("M10 4H5v16h5M10 12h10M16 8l4 4-4 4");
+    pub const TASK: Self = Self("m3.5 7 2 2L9 5M3.5 17l2 2L9 15M13 7h7.5M13 17h7.5");
     pub const TELEGRAM: Self = Self("M21 4 3 11l6 2.5L17.5 20zM9 13.5l.5 5.5 3-2.8M9 13.5 16 8");
+    pub const TOOL: Self = Self("M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4");
     pub const UPLOAD: Self = Self("M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v5h16v-5");
 }
 

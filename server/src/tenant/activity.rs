@@ -122,6 +122,7 @@ fn describe(event: Event, row: decisions::Model) -> LoggedDecision {
         channel_name,
         message_id: event.message_id,
         text: Some(event.text).filter(|text| !text.is_empty()),
+        press: event.press,
     }
 }
 

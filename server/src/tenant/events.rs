@@ -42,6 +42,7 @@ async fn next_event(notices: &mut Receiver<Notice>, ours: &str) -> Option<LiveEv
         return Some(match notices.recv().await {
             Ok(Notice::Decisions { tenant }) if tenant == ours => LiveEvent::Decisions,
             Ok(Notice::Bots { tenant }) if tenant == ours => LiveEvent::Bots,
+            Ok(Notice::Tasks { tenant }) if tenant == ours => LiveEvent::Tasks,
             Ok(Notice::Published { tenant, revision }) if tenant == ours => LiveEvent::Published { revision },
             Ok(_) => continue,
             Err(RecvError::Lagged(_)) => LiveEvent::Reload,

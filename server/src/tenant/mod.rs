@@ -2,15 +2,18 @@
 
 mod activity;
 mod alerts;
+mod approvals;
 mod bot_status;
 mod bots;
 mod chats;
 mod events;
 mod lists;
+mod mcp_servers;
 mod policy;
 mod providers;
 mod sandbox;
 mod sandbox_control;
+mod tasks;
 mod tokens;
 
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
@@ -29,6 +32,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(providers::put_provider)
         .service(providers::delete_provider)
         .service(providers::test_provider)
+        .service(mcp_servers::list_mcp_servers)
+        .service(mcp_servers::put_mcp_server)
+        .service(mcp_servers::delete_mcp_server)
+        .service(mcp_servers::map_mcp_tool)
         .service(bots::list_bots)
         .service(bots::get_bot)
         .service(bots::put_bot)
@@ -46,6 +53,11 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(activity::get_decision)
         .service(activity::list_incidents)
         .service(activity::list_audit)
+        .service(approvals::list_approvals)
+        .service(approvals::decide_approval)
+        .service(tasks::list_tasks)
+        .service(tasks::get_task)
+        .service(tasks::stop_task)
         .service(events::follow_events)
         .service(alerts::get_alert_webhook)
         .service(alerts::put_alert_webhook)

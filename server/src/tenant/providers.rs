@@ -14,7 +14,7 @@ use secrecy::SecretString;
 use crate::{
     auth::{Admin, Member, Viewer},
     error::{ApiError, Result},
-    input::Name,
+    input::{self, Name},
     state::State,
     wire,
 };
@@ -51,10 +51,11 @@ pub async fn put_provider(
     name: Name,
     new: Json<ProviderSettings>,
 ) -> Result<Json<Provider>> {
-    let Endpoint { kind, base_url, api_key, .. } = checked(&state, &new)?;
+    let Endpoint { kind, base_url, api_key, .. } = checked(&state, &admin.tenant, &name, &new).await?;
     let kind = match kind {
         Kind::OpenAi => "openai",
         Kind::Anthropic => "anthropic",
+        Kind::Webhook => "webhook",
     };
     let settings = providers::Settings { kind, base_url: &base_url, api_key: api_key.as_ref() };
     state.store().put_provider(&admin.tenant, &name, settings, &admin.actor()).await?;
@@ -76,7 +77,7 @@ pub async fn delete_provider(admin: Admin, state: Data<State>, name: Name) -> Re
     deleted.then(|| HttpResponse::NoContent().finish()).ok_or_else(|| ApiError::not_found("provider"))
 }
 
-/// List an endpoint's models, or send one of them a message. It saves nothing.
+/// List an endpoint's models, ping a webhook, or send a model a message. It saves nothing.
 #[utoipa::path(tag = "providers", responses((status = 200, body = ProviderTestResult)))]
 #[post("/providers/{name}/test")]
 pub async fn test_provider(
@@ -87,16 +88,9 @@ pub async fn test_provider(
 ) -> Result<Json<ProviderTestResult>> {
     admin.count_check(&state).await?;
     let ProviderTest { settings, model } = test.into_inner();
-    let stored = state.store().provider(&admin.tenant, &name).await?;
-    let stored = stored.map(|provider| endpoint(&state, &provider)).transpose()?;
     let endpoint = match settings {
-        None => stored.ok_or_else(|| ApiError::not_found("provider"))?,
-        Some(settings) => {
-            let new = checked(&state, &settings)?;
-            // The saved key goes to the saved URL alone.
-            let kept = stored.filter(|stored| stored.base_url == new.base_url).and_then(|stored| stored.api_key);
-            Endpoint { api_key: new.api_key.or(kept), ..new }
-        }
+        None => endpoint(&state, &saved(&state, &admin.tenant, &name).await?)?,
+        Some(settings) => checked(&state, &admin.tenant, &name, &settings).await?,
     };
     let passed = ProviderTestResult::default();
     let result = match model {
@@ -110,19 +104,37 @@ pub async fn test_provider(
     Ok(Json(result.unwrap_or_else(|error| ProviderTestResult { error: Some(error.cause), ..Default::default() })))
 }
 
-fn checked(state: &State, settings: &ProviderSettings) -> Result<Endpoint> {
+/// The endpoint that `settings` describe, with the saved key if they have none.
+async fn checked(state: &State, tenant: &str, name: &str, settings: &ProviderSettings) -> Result<Endpoint> {
     let kind = match settings.kind {
         ProviderKind::Openai => Kind::OpenAi,
         ProviderKind::Anthropic => Kind::Anthropic,
-        ProviderKind::Sandbox => return Err(ApiError::invalid("invalid_body", "`kind` is `openai` or `anthropic`")),
+        ProviderKind::Webhook => Kind::Webhook,
+        ProviderKind::Sandbox => {
+            return Err(ApiError::invalid("invalid_body", "`kind` is `openai`, `anthropic` or `webhook`"));
+        }
     };
-    let key = settings.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
-    if key.is_some_and(|key| !key.chars().all(|letter| letter.is_ascii_graphic())) {
-        let detail = "`api_key` holds a space or a character outside ASCII; paste the key alone";
-        return Err(ApiError::invalid("invalid_body", detail));
+    let new_key = input::secret("api_key", settings.api_key.as_deref())?;
+    let url = state.gate.egress.check_url(&settings.base_url)?;
+    // Nothing is appended to a webhook's URL, and its last slash may matter.
+    let base_url = if kind == Kind::Webhook { url.as_str() } else { url.as_str().trim_end_matches('/') }.to_owned();
+    // The saved key goes to the saved URL alone.
+    let same = state.store().provider(tenant, name).await?.filter(|saved| saved.base_url == base_url);
+    let api_key = match (new_key, same) {
+        (None, Some(same)) => state.store().provider_key(&same)?,
+        (new_key, _) => new_key,
+    };
+    if kind == Kind::Webhook {
+        check_signing_secret(state, &base_url, api_key.as_ref())?;
     }
-    let base_url = state.gate.egress.check_url(&settings.base_url)?.as_str().trim_end_matches('/').to_owned();
-    Ok(Endpoint { kind, base_url, api_key: key.map(SecretString::from), trusted: false })
+    Ok(Endpoint { kind, base_url, api_key, trusted: false })
+}
+
+fn check_signing_secret(state: &State, url: &str, secret: Option<&SecretString>) -> Result<()> {
+    let refusal = |detail| ApiError::invalid("invalid_body", detail);
+    let secret = secret.ok_or_else(|| refusal("a webhook needs its signing secret as `api_key`"))?;
+    let signed = state.gate.egress.signed(url, secret, "check", "");
+    signed.map(drop).map_err(|_| refusal("a signing secret that starts with `whsec_` must go on in Base64"))
 }
 
 fn endpoint(state: &State, provider: &providers::Model) -> Result<Endpoint> {

@@ -3,10 +3,12 @@
 mod account;
 mod activity;
 mod bots;
+mod mcp;
 mod policy;
 mod sandbox;
 mod settings;
 mod staff;
+mod tasks;
 mod transport;
 
 use reqwest::{Method, Url};

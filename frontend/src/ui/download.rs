@@ -1,0 +1,15 @@
+use leptos::prelude::*;
+use leptos::wasm_bindgen::JsValue;
+use web_sys::{Blob, Url};
+
+use super::{Glyph, Icon};
+
+/// A link that saves `text` as a file.
+#[component]
+pub fn Download(label: &'static str, file_name: String, text: String) -> impl IntoView {
+    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&JsValue::from(text))).ok()?;
+    let url = Url::create_object_url_with_blob(&blob).ok()?;
+    let href = url.clone();
+    on_cleanup(move || drop(Url::revoke_object_url(&url)));
+    Some(view! { <a class="button" href=href download=file_name><Icon glyph=Glyph::DOWNLOAD />{label}</a> })
+}
