@@ -2,8 +2,11 @@
 
 use postern_policy::{Event, Ruling, Tier, document::Command};
 
-const HELP: [(Command, &str); 5] = [
+const HELP: [(Command, &str); 8] = [
     (Command::Talk, "`/talk TEXT` asks me something"),
+    (Command::Tasks, "`/tasks` lists your tasks, to pause, resume, export or forget"),
+    (Command::Steer, "`/steer TEXT` adds to what I am doing for you"),
+    (Command::Stop, "`/stop` stops it"),
     (Command::New, "`/new` starts afresh in your DM"),
     (Command::Clear, "`/clear` makes me forget this conversation"),
     (Command::Whoami, "`/whoami` shows your id and standing"),

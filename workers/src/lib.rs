@@ -3,7 +3,6 @@
 //! A worker runs one task per slot that it holds, and one per conversation that has work. Any of them can die at
 //! any moment: what they have done is in the database, and the next holder goes on from there.
 
-mod answer;
 mod catch_up;
 mod commands;
 mod condition;
@@ -13,18 +12,21 @@ mod fairness;
 mod heartbeat;
 mod outbox;
 mod placement;
-mod prompt;
 mod retry;
 mod slot;
 mod supervisor;
+mod task_commands;
+mod task_export;
 mod turn;
+mod warnings;
 
 use std::{sync::Arc, time::Duration};
 
-use postern_agent::Models;
+use postern_agent::{Models, mcp::Mcp};
 use postern_cluster::{Budget, Notice, Rate};
 use postern_gate::{Gate, POLICY_UNREADABLE, Result};
 use postern_store::{new_id, now};
+use postern_tasks::{Agents, Interrupts};
 use tokio::time::{sleep, timeout};
 use tokio_util::{
     sync::CancellationToken,
@@ -42,7 +44,7 @@ pub struct Worker {
     id: String,
     name: String,
     gate: Arc<Gate>,
-    models: Models,
+    agents: Agents,
     pulse: heartbeat::Pulse,
     fairness: fairness::Fairness,
     /// Conversations' tasks, which may outlive their slot.
@@ -58,7 +60,8 @@ impl Worker {
         // This may be the release that can compile what the last one could not.
         gate.store.unpark_slots(None, POLICY_UNREADABLE).await?;
         let (pulse, fairness, conversations) = Default::default();
-        Ok(Arc::new(Self { id, name, gate, models, pulse, fairness, conversations, shutdown }))
+        let agents = Agents { models, mcp: Mcp::new(gate.egress.clone()), interrupts: Interrupts::default() };
+        Ok(Arc::new(Self { id, name, gate, agents, pulse, fairness, conversations, shutdown }))
     }
 
     /// Works until it is told to shut down, then hands over its slots and finishes its turns.
@@ -95,16 +98,23 @@ impl Worker {
         Ok(())
     }
 
-    /// One worker of the fleet at a time deletes what has aged out.
+    /// One worker of the fleet at a time expires cards and deletes what has aged out.
     async fn keep_sweeping(self: Arc<Self>) {
         let turn = [Budget { key: "sweep".to_owned(), rate: Rate::Window { limit: 1, per: SWEEP_EVERY } }];
         loop {
             if self.gate.cluster.take(&turn).await.is_ok()
-                && let Err(error) = self.gate.store.sweep(now()).await
+                && let Err(error) = self.sweep().await
             {
                 tracing::warn!(%error, "old rows could not be deleted");
             }
             sleep(SWEEP_EVERY).await;
         }
+    }
+
+    async fn sweep(&self) -> postern_store::Result<u64> {
+        let store = &self.gate.store;
+        store.expire_cards(now()).await?;
+        store.wake_stranded_tasks().await?;
+        store.sweep(now()).await
     }
 }

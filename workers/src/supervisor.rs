@@ -72,7 +72,11 @@ pub(crate) async fn run(worker: Arc<Worker>) {
                     this.refresh(tenant, revision);
                     Ok(())
                 }
-                Ok(Notice::Work { bot }) if this.running.contains_key(&(bot.clone(), 0)) => this.wake_backlog().await,
+                Ok(Notice::Work { bot }) if this.running.keys().any(|(held, _)| *held == bot) => this.wake_backlog().await,
+                Ok(Notice::Interrupt { task }) => {
+                    worker.agents.interrupts.send(&task);
+                    Ok(())
+                }
                 // Notices come in bursts, and one look serves them all.
                 Ok(Notice::Fleet) | Err(RecvError::Lagged(_)) => {
                     if this.slots_due > Instant::now() {

@@ -1,14 +1,19 @@
 //! Claims a conversation's next turn, decides on it again, and commits what comes of it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use postern_agent::LONGEST_ANSWER;
-use postern_gate::{Admitted, Rechecked, Result, Revision};
-use postern_policy::{Outcome, Reason, Ruling};
+use postern_cluster::Notice;
+use postern_gate::{Admitted, GateError, Rechecked, Result, Revision};
+use postern_policy::{Outcome, Reason};
 use postern_store::{
+    StoreError,
+    chat_log::Change,
     inbox,
+    tasks::{Hold, Wake},
     turns::{Ending, Finish},
 };
+use postern_tasks::{APOLOGY, Ended, Request, Standing, Turn, chunks_of};
 use tokio::time::Instant;
 use tracing::Instrument;
 
@@ -19,89 +24,116 @@ use crate::{
 };
 
 const MOST_MERGED: u64 = 20;
-/// Beyond the model's time: look-ups, opening a thread, and the database.
-const OTHER_WORK: Duration = Duration::from_secs(90);
-/// All that the person learns; the cause is for the tenant.
-const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in a little while.";
+/// The longest between two of a task's saved steps: the model's time, look-ups, downloads and the database.
+const LONGEST_STEP: Duration = LONGEST_ANSWER.saturating_add(Duration::from_secs(90));
 
 impl Conversation {
     pub(crate) async fn take_turn(&self) -> Result<Step> {
         let (slot, gate, tenant) = (&self.slot, self.slot.gate(), &self.slot.bot.row.tenant_id);
         let waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
         let Some(first) = waiting.first() else { return Ok(Step::Idle) };
-        let Some(_room) = slot.stop.run_until_cancelled(slot.worker.fairness.admit(tenant, &first.sender)).await else {
-            return Ok(Step::Idle);
+        // A command waits for no model, and `/stop` must get through to someone whose share is full.
+        let room = async {
+            if self.is_for_commands() { Vec::new() } else { slot.worker.fairness.admit(tenant, &first.sender).await }
         };
+        let Some(_room) = slot.stop.run_until_cancelled(room).await else { return Ok(Step::Idle) };
         let head = gate.head(tenant).await?;
         head.policy()?;
-        if !gate.store.claim_turn(&self.claimant, first.seq, LONGEST_ANSWER + OTHER_WORK).await? {
+        if !gate.store.claim_turn(&self.claimant, first.seq, LONGEST_STEP).await? {
             return Ok(Step::Claimed);
         }
 
         let started = Instant::now();
         let messages = merged(&waiting, head.number);
         let span = tracing::info_span!("turn", turn = first.seq);
+        let hold = Hold { claimant: &self.claimant, turn: first.seq, longest: LONGEST_STEP };
+        let turn = Turn { gate, bot: &slot.bot, agents: &slot.worker.agents, hold, queue: &self.key };
         // From here on the claim is seen through, since nobody else may take it while this worker lives.
-        let finish = persist(None, || self.run_turn(messages, &head)).instrument(span.clone()).await?;
-        let seqs: Vec<_> = messages.iter().map(|message| message.seq).collect();
-        if persist(None, || gate.store.finish_turn(&self.claimant, tenant, &seqs, &finish)).await? {
-            let ending = finish.ending.as_str();
+        let run = persist(None, || Box::pin(self.run_turn(turn, messages, &head)));
+        let mut ended = match run.instrument(span.clone()).await {
+            Err(GateError::Store(StoreError::Fenced)) => return Ok(Step::Claimed),
+            ended => ended?,
+        };
+        let seqs = ended.messages.take().unwrap_or_else(|| messages.iter().map(|message| message.seq).collect());
+        if persist(None, || gate.store.finish_turn(&self.claimant, tenant, &seqs, &ended.finish)).await? {
+            let ending = ended.finish.ending.as_str();
             span.in_scope(|| tracing::info!(ending, messages = seqs.len(), "the turn has ended"));
             gate.metrics.turn_ended(ending, started.elapsed());
-            if let Some(spent) = &finish.spent {
-                gate.count_tokens(tenant, spent).await;
-            }
-            if finish.conversation != self.key {
-                slot.wake(finish.conversation);
-            }
+            self.follow_up(ended).await?;
         }
         Ok(Step::Done)
     }
 
-    async fn run_turn(&self, rows: &[inbox::Model], head: &Revision) -> Result<Finish> {
+    /// What is due once a turn is committed.
+    async fn follow_up(&self, Ended { finish, spender, said, .. }: Ended) -> Result<()> {
+        let (gate, tenant) = (self.slot.gate(), &self.slot.bot.row.tenant_id);
+        said.into_iter().for_each(|line| gate.log_chat(Change::Add(Box::new(line))));
+        let cards = finish.task.iter().flat_map(|task| &task.cards).filter_map(|card| card.shown_in.as_ref().ok());
+        let elsewhere = cards.chain(&finish.notes).map(|note| &note.conversation).chain([&finish.conversation]);
+        elsewhere.filter(|key| **key != self.key).for_each(|key| self.slot.wake(key.clone()));
+        if finish.task.is_some_and(|task| task.progress.calls().next().is_some()) {
+            gate.cluster.publish(Notice::Tasks { tenant: tenant.clone() }).await;
+        }
+        if let Some(spent) = &finish.spent {
+            gate.count_tokens(tenant, spent).await;
+        }
+        match spender {
+            Some(spender) => self.slot.warn_of_budgets(&spender).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn run_turn(&self, turn: Turn<'_>, rows: &[inbox::Model], head: &Arc<Revision>) -> Result<Ended> {
         let (gate, bot, policy) = (self.slot.gate(), &self.slot.bot, head.policy()?);
-        let admitted: Vec<Admitted> = rows.iter().filter_map(|row| serde_json::from_str(&row.payload).ok()).collect();
-        let Some(Admitted { message, notice, steer }) = admitted.last() else { return Ok(self.dropped("unreadable")) };
-        if let Some(notice) = notice {
-            return Ok(self.reply(notice, None));
+        if let Some(Wake { task }) = rows.first().and_then(|row| serde_json::from_str(&row.payload).ok()) {
+            return turn.resume(&task).await;
+        }
+        let mut admitted: Vec<Admitted> =
+            rows.iter().filter_map(|row| serde_json::from_str(&row.payload).ok()).collect();
+        let Some(last) = admitted.pop() else { return Ok(turn.dropped("unreadable".to_owned())) };
+        if let Some(notice) = &last.notice {
+            return Ok(self.reply(notice, None).into());
+        }
+        if let Some(taken_over) = turn.take_over().await? {
+            return Ok(taken_over);
         }
 
-        let Rechecked { event, ruling, in_doubt } = gate.recheck(bot, policy, &message.event).await?;
+        let Rechecked { event, ruling, in_doubt } = gate.recheck(bot, policy, &last.message.event).await?;
         let reply_to = event.chat.as_ref().map(|_| event.message_id.clone());
-        match (ruling.outcome, &event.command) {
+        match (ruling.outcome, event.command.as_deref()) {
             (Outcome::Answer, _) => {
-                let messages: Vec<_> = admitted.iter().map(|admitted| &admitted.message).collect();
-                self.answer(&messages, policy, &Ruling { steer: steer.as_deref(), ..ruling }, reply_to).await
+                let earlier = admitted.into_iter().map(|admitted| admitted.message).collect();
+                let request = Request { seqs: rows.iter().map(|row| row.seq).collect(), earlier, last };
+                turn.start(request, Standing { head: Arc::clone(head), event, in_doubt }).await
+            }
+            (Outcome::Command, Some(command @ ("tasks" | "steer" | "stop"))) => {
+                let (reply, notes) = self.run_task_command(command, &last, ruling.tier).await?;
+                Ok(Finish { notes, ..self.reply(&reply, reply_to) }.into())
             }
             (Outcome::Command, Some(command)) => {
                 let result = commands::run(command, &event, &ruling);
-                Ok(Finish { forget: result.forgets, ..self.reply(&result.reply, reply_to) })
+                Ok(Finish { forget: result.forgets, ..self.reply(&result.reply, reply_to) }.into())
             }
             _ if in_doubt => {
                 let cause = "the platform did not say whether the sender is still admitted".to_owned();
-                Ok(self.failure("lookup_failed", cause, reply_to))
+                gate.note_incident(bot, "lookup_failed", &cause);
+                Ok(Finish { ending: Ending::Failed(cause), ..self.reply(APOLOGY, reply_to) }.into())
             }
             _ => {
                 gate.log_decision(bot.record_of(head.number, &event, &ruling));
-                Ok(self.dropped(ruling.reason.map_or(ruling.outcome.as_str(), Reason::as_str)))
+                Ok(turn.dropped(ruling.reason.map_or(ruling.outcome.as_str(), Reason::as_str).to_owned()))
             }
         }
     }
 
     /// A turn's end that sends a few words of Postern's own here.
-    pub(crate) fn reply(&self, markdown: &str, reply_to: Option<String>) -> Finish {
-        let chunks = self.slot.bot.api.render(markdown).into_iter().map(|chunk| chunk.0).collect();
+    fn reply(&self, markdown: &str, reply_to: Option<String>) -> Finish {
+        let chunks = chunks_of(&*self.slot.bot.api, markdown);
         Finish { conversation: self.key.clone(), chunks, reply_to, ..Finish::default() }
     }
 
-    /// A turn's end that gives the person an apology, and the tenant the cause.
-    pub(crate) fn failure(&self, incident: &'static str, cause: String, reply_to: Option<String>) -> Finish {
-        self.slot.gate().note_incident(&self.slot.bot, incident, &cause);
-        Finish { ending: Ending::Failed(cause), ..self.reply(APOLOGY, reply_to) }
-    }
-
-    fn dropped(&self, reason: &str) -> Finish {
-        Finish { ending: Ending::Dropped(reason.to_owned()), conversation: self.key.clone(), ..Finish::default() }
+    fn is_for_commands(&self) -> bool {
+        self.key != postern_gate::to_json(&self.address)
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use postern_chat::{Address, Message};
 use postern_cluster::{Budget, Rate};
-use postern_policy::{Event, Id, Outcome, Reason, Ruling};
+use postern_policy::{Event, Id, Outcome, Policy, Reason, Ruling};
 use tokio::time::timeout;
 
 use crate::{Gate, LiveBot, judge::LOOK_UP_PATIENCE};
@@ -34,6 +34,14 @@ impl Gate {
 }
 
 impl LiveBot {
+    /// The owners to whom this bot can write, lowest id first.
+    pub fn owners(&self, policy: &Policy) -> Vec<Id> {
+        let is_here = |id: &Id| id.is_user() && id.platform() == self.platform && id.is_made_up() == self.row.sandbox;
+        let mut owners: Vec<_> = policy.document().owners().filter(is_here).collect();
+        owners.sort();
+        owners
+    }
+
     /// The address of a person's DM, a channel or a group; or why there is none.
     pub async fn address_of(&self, place: Id) -> Result<Address, String> {
         let found = timeout(LOOK_UP_PATIENCE, self.api.address_of(place)).await;

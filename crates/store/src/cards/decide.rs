@@ -59,7 +59,7 @@ impl Store {
         }
         self.wake_task(&transaction, &task).await?;
         let tools: Vec<_> = card.calls().into_iter().map(|call| call.tool).collect();
-        let action = format!("{}.{}", card.kind.to_value(), verdict.state.to_value());
+        let action = format!("{}.{}", card.kind.name(), verdict.state.name());
         let detail = format!("task {} for {}", task.short_id(), task.requester);
         verdict.actor.did(Some(&card.tenant_id), &action, &tools.join(", "), &detail).commit(transaction).await?;
         Ok(true)

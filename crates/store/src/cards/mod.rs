@@ -32,6 +32,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Its name, such as `review`.
+    pub fn name(self) -> String {
+        self.to_value()
+    }
+
     /// Whether it lets something run, which an admin may also decide.
     pub fn is_approval(self) -> bool {
         matches!(self, Self::Ask | Self::Review | Self::Loan)
@@ -51,6 +56,13 @@ pub enum State {
     Expired,
     /// Its task was stopped or steered, or no longer needs it.
     Withdrawn,
+}
+
+impl State {
+    /// Its name, such as `expired`.
+    pub fn name(self) -> String {
+        self.to_value()
+    }
 }
 
 /// One card.

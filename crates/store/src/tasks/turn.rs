@@ -127,7 +127,13 @@ impl Store {
         let update = "UPDATE tasks SET progress = $3, updated_at = $4, tokens = tokens + $5,
                 state = CASE WHEN state = 'running' THEN $2 ELSE state END
             WHERE id = $1 RETURNING *";
-        let values = [(&rest.id).into(), rest.state.into(), json(&rest.progress).into(), now().into(), i64::from(rest.tokens).into()];
+        let values = [
+            (&rest.id).into(),
+            rest.state.into(),
+            json(&rest.progress).into(),
+            now().into(),
+            i64::from(rest.tokens).into(),
+        ];
         let task = Entity::find().from_raw_sql(self.sql(update, values)).one(db).await?;
         if task.is_some_and(|task| task.state.is_open()) {
             for card in &rest.cards {

@@ -1,0 +1,166 @@
+//! What a turn leaves behind: its reply, its lines, its cards and its task's state.
+
+use std::sync::Arc;
+
+use postern_chat::Bot;
+use postern_gate::{Result, line_of};
+use postern_store::{
+    cards::{Kind, Shown},
+    lines::Line,
+    tasks::{Rest, State, Step},
+    turns::{Ending, Finish},
+};
+use tokio::task::spawn_blocking;
+
+use crate::{Ended, run::Run};
+
+/// All that a person learns of a failure; the cause is for the tenant.
+pub const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in a little while.";
+/// An answer is cut short past this many bytes of Markdown, or this many messages.
+const LONGEST_REPLY: usize = 64_000;
+const MOST_CHUNKS: usize = 100;
+/// How much of one answer is remembered, in characters.
+const LONGEST_LINE: usize = 8_000;
+
+/// Why a turn ends.
+pub(crate) enum Halt {
+    /// The task is done, with these last words.
+    Ended(Option<String>),
+    /// For cards, among them any for these calls, which are yet to be raised.
+    Waiting(Vec<(usize, Kind, Shown)>),
+    /// A call's outcome is unknown. It is named unless its card is up already.
+    Unknown(Option<(usize, Shown)>),
+    /// Someone stopped or paused the task.
+    Interrupted,
+    /// With this incident, for this cause.
+    Failed(&'static str, String),
+    /// The policy no longer admits the requester, for this reason.
+    Dropped(&'static str),
+}
+
+impl Run<'_> {
+    pub(crate) async fn end(mut self, halt: Halt) -> Result<Ended> {
+        let (mut ending, mut cards) = (Ending::Done, Vec::new());
+        let (mut state, mut words) = match halt {
+            Halt::Ended(words) => (State::Done, words),
+            Halt::Waiting(wanted) => {
+                cards = self.raise(wanted).await?;
+                (State::Waiting, self.words_before(&cards))
+            }
+            Halt::Unknown(call) => {
+                cards = self.raise(call.into_iter().map(|(at, shown)| (at, Kind::Outcome, shown)).collect()).await?;
+                (State::Paused, None)
+            }
+            // If it was resumed since, a turn is queued for it.
+            Halt::Interrupted => (State::Running, None),
+            Halt::Failed(incident, cause) => {
+                ending = self.failed(incident, cause);
+                (State::Failed, Some(APOLOGY.to_owned()))
+            }
+            Halt::Dropped(reason) => {
+                ending = Ending::Dropped(reason.to_owned());
+                (State::Stopped, None)
+            }
+        };
+        let mut chunks = self.render(words.as_deref()).await?;
+        // Markup alone, such as a comment, renders as nothing.
+        if chunks.is_empty() && words.is_some() && state == State::Done {
+            ending = self.failed("model_failed", "the model's answer had nothing to show".to_owned());
+            (state, words, chunks) = (State::Failed, None, self.render(Some(APOLOGY)).await?);
+        }
+        let replaces = self.progress.preview.take();
+        if chunks.is_empty() && replaces.is_some() {
+            chunks = self.render(Some("(Not finished.)")).await?;
+        }
+        // A failed turn is not remembered: a line that the model refuses would fail everyone's next turn too.
+        let is_shared = ending == Ending::Done && self.task.state != State::Stopped && !self.request.is_private();
+        let (lines, line_messages) = if is_shared { self.lines(state, words.as_deref())? } else { Default::default() };
+        let said = words.as_deref().filter(|_| is_shared).and_then(|words| self.said(words));
+        let finish = Finish {
+            ending,
+            conversation: self.task.conversation.clone(),
+            lines,
+            line_messages,
+            chunks,
+            reply_to: self.reply_to(),
+            replaces,
+            spent: self.spent(),
+            task: Some(Rest { id: self.task.id.clone(), state, tokens: self.unsaved, progress: self.progress, cards }),
+            ..Finish::default()
+        };
+        let messages = (self.task.turn == self.turn.hold.turn).then_some(self.request.seqs);
+        Ok(Ended { finish, messages, spender: self.spender, said })
+    }
+
+    /// The message that an answer replies to: the request, where others could be meant too.
+    pub(crate) fn reply_to(&self) -> Option<String> {
+        let message = &self.request.last.message;
+        (message.event.chat.is_some() && message.address == self.address).then(|| message.event.message_id.clone())
+    }
+
+    /// What the agent said with its calls, and a word where their card is out of the requester's sight.
+    fn words_before(&self, cards: &[postern_store::cards::Raised]) -> Option<String> {
+        let own = match self.progress.steps.last() {
+            Some(Step::Agent { text, calls }) if self.spender.is_some() && !calls.is_empty() => text.as_str(),
+            _ => "",
+        };
+        let is_elsewhere = cards
+            .iter()
+            .any(|card| card.shown_in.as_ref().ok().is_none_or(|note| note.conversation != self.task.conversation));
+        let asked = if is_elsewhere { "That needs an owner's approval. I have asked for it." } else { "" };
+        Some(format!("{own}\n\n{asked}").trim().to_owned()).filter(|words| !words.is_empty())
+    }
+
+    /// The request and the answer, for later turns. Tool calls and their results stay with the task.
+    fn lines(&self, state: State, words: Option<&str>) -> Result<(Vec<Line>, Vec<String>)> {
+        let (mut lines, mut ids) = (Vec::new(), Vec::new());
+        let is_first_turn = self.task.turn == self.turn.hold.turn;
+        if is_first_turn {
+            let tier = self.spender.as_ref().map(|standing| standing.ruling()).transpose()?;
+            for message in self.request.messages() {
+                let text = line_of(message, tier.as_ref().map_or("member", |ruling| ruling.tier.as_str()));
+                lines.push(Line { sender: Some(self.task.requester.clone()), text });
+                ids.push(message.event.message_id.clone());
+            }
+        }
+        let answer = match state {
+            State::Done => words.map(|words| words.chars().take(LONGEST_LINE).collect()),
+            _ => is_first_turn.then(|| format!("(I am seeing to this separately, as task {}.)", self.task.short_id())),
+        };
+        lines.extend(answer.map(|text| Line { sender: None, text }));
+        Ok((lines, ids))
+    }
+
+    fn said(&self, words: &str) -> Option<postern_store::chat_log::Model> {
+        let event = self.request.event();
+        let (chat, unsent) = (event.chat.as_ref()?.id.to_string(), format!("turn:{}", self.turn.hold.turn));
+        let text: String = words.chars().take(LONGEST_LINE).collect();
+        let line = self.turn.bot.own_line(chat, &self.task.conversation, &unsent, &text);
+        Some(postern_store::chat_log::Model {
+            channel: event.channel.as_ref().map(|channel| channel.id.to_string()),
+            ..line
+        })
+    }
+
+    fn failed(&self, incident: &'static str, cause: String) -> Ending {
+        self.turn.gate.note_incident(self.turn.bot, incident, &cause);
+        Ending::Failed(cause)
+    }
+
+    async fn render(&self, words: Option<&str>) -> Result<Vec<String>> {
+        let Some(words) = words.map(str::to_owned) else { return Ok(Vec::new()) };
+        let api = Arc::clone(&self.turn.bot.api);
+        Ok(spawn_blocking(move || chunks_of(&*api, &words)).await.unwrap_or_default())
+    }
+}
+
+/// Markdown as the outbox holds it.
+pub fn chunks_of(bot: &dyn Bot, markdown: &str) -> Vec<String> {
+    let (shown, rest) = markdown.split_at(markdown.floor_char_boundary(LONGEST_REPLY));
+    let mut chunks = bot.render(shown);
+    if !rest.is_empty() || chunks.len() > MOST_CHUNKS {
+        chunks.truncate(MOST_CHUNKS);
+        chunks.extend(bot.render("(The rest of this answer is too long to send.)"));
+    }
+    chunks.into_iter().map(|chunk| chunk.0).collect()
+}

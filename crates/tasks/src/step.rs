@@ -1,0 +1,147 @@
+//! One step of the agent's, shown as it is written.
+
+use std::time::Duration;
+
+use postern_agent::{Endpoint, Model, ModelError, Prompt};
+use postern_chat::{Outgoing, Preview};
+use postern_gate::Result;
+use postern_policy::document::Agent;
+use postern_store::tasks::{Call, CallState, State, Step};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
+
+use crate::{Standing, ending::Halt, run::Run};
+
+/// An answer that comes faster than this gets no preview.
+const PREVIEW_EVERY: Duration = Duration::from_millis(1200);
+const TYPING_EVERY: Duration = Duration::from_millis(3500);
+const LONGEST_SIGN: Duration = Duration::from_secs(5);
+/// A preview shows at most one message's worth.
+const LONGEST_PREVIEW: usize = 8000;
+/// The longest that a lost notice lets a stopped task go on.
+const LOOK_AT_TASK_EVERY: Duration = Duration::from_secs(5);
+/// Calls past this many in one step are refused.
+const MOST_CALLS: usize = 10;
+
+impl Run<'_> {
+    /// Asks the agent, and saves what it did. `None` if the task goes on.
+    pub(crate) async fn ask_agent(&mut self, standing: &Standing, agent: &Agent) -> Result<Option<Halt>> {
+        let (models, prompt) = (self.models_of(agent).await?, self.prompt(standing, agent).await?);
+        let (so_far, shown) = watch::channel(String::new());
+        let (stepped, preview) = tokio::join!(self.step_unless_interrupted(&models, &prompt, so_far), self.show(shown));
+        self.progress.preview = preview;
+        self.spender = Some(standing.clone());
+        let tokens = match &stepped {
+            Some(Ok(postern_agent::Step { tokens, .. }) | Err(ModelError { tokens, .. })) => *tokens,
+            // The model has read the prompt all the same.
+            None => crate::context::estimated_tokens(&prompt),
+        };
+        self.unsaved = self.unsaved.saturating_add(tokens.try_into().unwrap_or(u32::MAX));
+        let step = match stepped {
+            Some(Ok(step)) => step,
+            Some(Err(error)) => return Ok(Some(Halt::Failed("model_failed", error.cause))),
+            None => return self.save().await.map(|()| None),
+        };
+        if !step.failures.is_empty() {
+            let news = format!("`{}` answered after {}", step.model, step.failures.join("; "));
+            self.turn.gate.note_incident(self.turn.bot, "model_fell_back", &news);
+        }
+        if step.calls.is_empty() {
+            self.reload().await?;
+            if self.task.state == State::Running && !self.is_steered() {
+                self.progress.steps.push(Step::Agent { text: step.text.clone(), calls: Vec::new() });
+                return Ok(Some(Halt::Ended(Some(step.text))));
+            }
+        } else {
+            let calls = step.calls.into_iter().take(MOST_CALLS + 1).enumerate().map(saved_call).collect();
+            self.progress.steps.push(Step::Agent { text: step.text, calls });
+        }
+        self.save().await.map(|()| None)
+    }
+
+    async fn step_unless_interrupted(
+        &self,
+        models: &[Model],
+        prompt: &Prompt,
+        so_far: watch::Sender<String>,
+    ) -> Option<Result<postern_agent::Step, ModelError>> {
+        let listener = self.turn.agents.interrupts.listen(&self.task.id);
+        let interrupted = async {
+            loop {
+                timeout(LOOK_AT_TASK_EVERY, listener.next()).await.ok();
+                // While the database is away, the step goes on.
+                let Ok(task) = self.turn.gate.store.task(&self.task.tenant_id, &self.task.id).await else { continue };
+                if task.is_none_or(|task| task.state != State::Running || task.steering != self.task.steering) {
+                    return;
+                }
+            }
+        };
+        tokio::select! {
+            step = self.turn.agents.models.step(models, prompt, &so_far) => Some(step),
+            () = interrupted => None,
+        }
+    }
+
+    /// Shows typing and previews until the step ends, and gives the message that holds the preview.
+    /// No call is cut off by that end, or it would outlast the answer.
+    async fn show(&self, mut so_far: watch::Receiver<String>) -> Option<String> {
+        let (api, mut progress) = (&self.turn.bot.api, self.progress.clone());
+        let (mut typed, mut watcher) = (None::<Instant>, so_far.clone());
+        loop {
+            if typed.is_none_or(|at| at.elapsed() >= TYPING_EVERY) {
+                timeout(LONGEST_SIGN, api.show_typing(&self.address)).await.ok();
+                typed = Some(Instant::now());
+            }
+            tokio::select! {
+                biased;
+                _ = async { watcher.wait_for(|_| false).await.map(drop) } => return progress.preview,
+                () = sleep(PREVIEW_EVERY) => {}
+            }
+            if !so_far.has_changed().unwrap_or_default() {
+                continue;
+            }
+            let text: String = so_far.borrow_and_update().chars().take(LONGEST_PREVIEW).collect();
+            let Some(chunk) = api.render(&text).into_iter().next() else { continue };
+            let nonce = format!("preview{:x}", self.turn.hold.turn);
+            let outgoing =
+                Outgoing { address: self.address.clone(), chunk, reply_to: self.reply_to(), nonce, unsure_for: None };
+            let shown =
+                timeout(LONGEST_SIGN, api.preview(&Preview { outgoing, message: progress.preview.clone() })).await;
+            if let Some(message) = shown.ok().flatten().filter(|message| progress.preview.as_ref() != Some(message)) {
+                progress.preview = Some(message);
+                // So that whoever takes over after a crash replaces it. The step's own save follows anyway.
+                self.turn.gate.store.save_task(self.turn.hold, &self.task, &progress, None).await.ok();
+            }
+        }
+    }
+
+    /// The agent's model and its fallback, less any whose provider is gone.
+    async fn models_of(&self, agent: &Agent) -> Result<Vec<Model>> {
+        let (gate, bot) = (self.turn.gate, self.turn.bot);
+        let sandbox = gate.sandbox.as_ref().map(|sandbox| sandbox.origin.as_str());
+        let mut models = Vec::new();
+        for model in agent.model.iter().chain(&agent.fallback) {
+            let endpoint = match gate.store.provider(&bot.row.tenant_id, &model.provider).await? {
+                Some(saved) => Endpoint::saved(&saved.kind, &saved.base_url, gate.store.provider_key(&saved)?, sandbox),
+                None => None,
+            };
+            match endpoint {
+                Some(endpoint) => models.push(Model { endpoint, name: model.name.clone() }),
+                None => {
+                    gate.note_incident(bot, "provider_missing", &format!("there is no provider `{}`", model.provider))
+                }
+            }
+        }
+        Ok(models)
+    }
+}
+
+fn saved_call((index, call): (usize, postern_agent::ToolCall)) -> Call {
+    let (state, result) = match index {
+        ..MOST_CALLS => (CallState::Pending, String::new()),
+        _ => (CallState::Refused, format!("Not run, nor any call after it: a step has at most {MOST_CALLS} calls.")),
+    };
+    Call { id: call.id, tool: call.name, arguments: call.arguments, state, result, card: None, started_at: None }
+}

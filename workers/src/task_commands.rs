@@ -1,0 +1,177 @@
+//! `/tasks`, `/steer` and `/stop`. A task is its requester's alone, but an owner may stop it.
+
+use postern_gate::{Admitted, Result, actor_of, literal, to_json};
+use postern_policy::{TaskMode, Tier};
+use postern_store::{
+    outbox::Note,
+    tasks::{self, Filter},
+};
+use postern_tasks::chunks_of;
+
+use crate::{conversation::Conversation, task_export::export};
+
+const MOST_LISTED: u64 = 10;
+/// How much one task may be steered, in bytes.
+const LONGEST_STEERING: usize = 64_000;
+const NO_SUCH_TASK: &str = "You have no task with that id. `/tasks` lists yours.";
+const USAGE: &str = "`/tasks pause ID`, `resume ID`, `export ID`, `forget ID`, `ask ID` (approve every change) or \
+    `inherit ID` (back to your grant). Also `/steer task_id:ID TEXT` and `/stop ID`.";
+
+impl Conversation {
+    /// Gives the reply, and what goes to the sender's DM.
+    pub(crate) async fn run_task_command(
+        &self,
+        command: &str,
+        asked: &Admitted,
+        tier: Tier,
+    ) -> Result<(String, Vec<Note>)> {
+        let words: Vec<_> = asked.message.body.split_whitespace().collect();
+        let reply = match (command, words.as_slice()) {
+            ("steer", _) => self.steer(asked).await?,
+            ("stop", [] | [_]) => self.stop(asked, words.first().copied(), tier).await?,
+            ("tasks", [] | ["list"]) => self.list(asked).await?,
+            ("tasks", [verb, id]) => match self.find(Filter { short_id: short_id(id), ..self.own(asked) }).await? {
+                Some(task) if verb.eq_ignore_ascii_case("export") => return self.export(asked, &task).await,
+                Some(task) => self.change(asked, &verb.to_ascii_lowercase(), &task).await?,
+                None => NO_SUCH_TASK.to_owned(),
+            },
+            _ => USAGE.to_owned(),
+        };
+        Ok((reply, Vec::new()))
+    }
+
+    /// A group sees only the tasks that answer there.
+    async fn list(&self, asked: &Admitted) -> Result<String> {
+        let here = asked.message.event.chat.as_ref().map(|_| to_json(&self.address));
+        let mut tasks = self.tasks(&Filter { conversation: here.clone(), ..self.own(asked) }, MOST_LISTED).await?;
+        tasks.retain(|task| here.as_ref().is_none_or(|here| task.conversation == *here));
+        if tasks.is_empty() {
+            return Ok(
+                "You have no tasks here. One is kept while I work on it, and afterwards if I used a tool.".to_owned()
+            );
+        }
+        let line = |task: &tasks::Model| {
+            let mode = if task.asks { ", asks first" } else { "" };
+            format!(
+                "- `{}` {}{mode}, {} tokens: {}\n",
+                task.short_id(),
+                task.state.name(),
+                task.tokens,
+                literal(&task.title)
+            )
+        };
+        Ok(format!("{}\n{USAGE}", tasks.iter().map(line).collect::<String>()))
+    }
+
+    /// Without an id: the sender's open tasks here, or for an owner who has none, everyone's.
+    async fn stop(&self, asked: &Admitted, id: Option<&str>, tier: Tier) -> Result<String> {
+        let filter = match id {
+            Some(id) => Filter { short_id: short_id(id), ..self.own(asked) },
+            None => Filter { conversation: Some(to_json(&self.address)), open_only: true, ..self.own(asked) },
+        };
+        let most = if id.is_some() { 1 } else { MOST_LISTED };
+        let mut tasks = self.tasks(&filter, most).await?;
+        if tasks.is_empty() && tier == Tier::Owner {
+            tasks = self.tasks(&Filter { requester: None, ..filter }, most).await?;
+        }
+        let (actor, mut stopped) = (actor_of(&asked.message.event, &asked.message.display_name), Vec::new());
+        for task in &tasks {
+            if self.slot.gate().stop_task(task, &actor).await? {
+                stopped.push(format!("`{}`", task.short_id()));
+            }
+        }
+        Ok(match (id, tasks.is_empty(), stopped.is_empty()) {
+            (_, _, false) => format!("Stopped {}.", stopped.join(", ")),
+            (Some(_), true, _) => NO_SUCH_TASK.to_owned(),
+            (Some(_), false, _) => "That task had already ended.".to_owned(),
+            (None, ..) => "I am doing nothing for you here.".to_owned(),
+        })
+    }
+
+    async fn steer(&self, asked: &Admitted) -> Result<String> {
+        let (gate, text, options) = (self.slot.gate(), asked.message.body.trim(), &asked.options);
+        let filter = match &options.task_id {
+            Some(id) => Filter { short_id: short_id(id), ..self.own(asked) },
+            None => Filter { conversation: Some(to_json(&self.address)), open_only: true, ..self.own(asked) },
+        };
+        let Some(task) = self.find(filter).await? else {
+            let none = "I am doing nothing for you here. `/steer task_id:ID TEXT` takes up an earlier task.";
+            return Ok(if options.task_id.is_some() { NO_SUCH_TASK } else { none }.to_owned());
+        };
+        if options.ephemeral {
+            return Ok(
+                "A task answers where it began, so `ephemeral` is for new ones only. Nothing was changed.".to_owned()
+            );
+        } else if text.is_empty() && options.approval_mode.is_none() {
+            return Ok("Say what to do: `/steer TEXT`.".to_owned());
+        } else if task.steering.len() + text.len() > LONGEST_STEERING {
+            return Ok("That task can take no more instructions. Please start a new one.".to_owned());
+        }
+        if let Some(mode) = options.approval_mode {
+            gate.store.set_task_asks(&task, mode == TaskMode::Ask).await?;
+        }
+        let steered = text.is_empty() || gate.store.steer_task(&task, text).await?;
+        gate.task_changed(&task).await;
+        Ok(match task.state {
+            _ if !steered => "That task was stopped, and can't go on.".to_owned(),
+            tasks::State::Paused => format!("Noted. Task `{0}` is paused until `/tasks resume {0}`.", task.short_id()),
+            _ => format!("Noted for task `{}`.", task.short_id()),
+        })
+    }
+
+    async fn change(&self, asked: &Admitted, verb: &str, task: &tasks::Model) -> Result<String> {
+        let gate = self.slot.gate();
+        let (changed, news) = match verb {
+            "pause" => (gate.store.pause_task(task).await?, "is paused"),
+            "resume" => (gate.store.resume_task(task).await?, "goes on"),
+            "ask" => (gate.store.set_task_asks(task, true).await?, "asks before every change"),
+            "inherit" => (gate.store.set_task_asks(task, false).await?, "follows your grant"),
+            "forget" => {
+                gate.stop_task(task, &actor_of(&asked.message.event, &asked.message.display_name)).await?;
+                (gate.store.forget_task(task).await?, "is forgotten")
+            }
+            _ => return Ok(USAGE.to_owned()),
+        };
+        gate.task_changed(task).await;
+        let id = task.short_id();
+        Ok(if changed {
+            format!("Task `{id}` {news}.")
+        } else {
+            format!("I can't {verb} task `{id}`: it is {}.", task.state.name())
+        })
+    }
+
+    /// Tool results are no one else's business, so an export goes to the requester's DM.
+    async fn export(&self, asked: &Admitted, task: &tasks::Model) -> Result<(String, Vec<Note>)> {
+        let (gate, bot) = (self.slot.gate(), &self.slot.bot);
+        let text = export(task, &gate.store.cards_of(task).await?);
+        if asked.message.event.chat.is_none() {
+            return Ok((text, Vec::new()));
+        }
+        Ok(match bot.private_address(&asked.message).await {
+            Ok(address) => {
+                let note = Note { conversation: to_json(&address), chunks: chunks_of(&*bot.api, &text) };
+                ("I am sending it to your DM.".to_owned(), vec![note])
+            }
+            Err(_) => ("I can't reach your DM. Please ask me there.".to_owned(), Vec::new()),
+        })
+    }
+
+    fn own(&self, asked: &Admitted) -> Filter {
+        let (bot, sender) = (self.slot.bot.row.id.clone(), asked.message.event.sender.id.to_string());
+        Filter { bot_id: Some(bot), requester: Some(sender), ..Filter::default() }
+    }
+
+    async fn find(&self, filter: Filter) -> Result<Option<tasks::Model>> {
+        Ok(self.tasks(&filter, 1).await?.pop())
+    }
+
+    async fn tasks(&self, filter: &Filter, most: u64) -> Result<Vec<tasks::Model>> {
+        Ok(self.slot.gate().store.tasks(&self.slot.bot.row.tenant_id, filter, most).await?)
+    }
+}
+
+/// An id as it is pasted. One that is too short to be meant matches nothing.
+fn short_id(typed: &str) -> Option<String> {
+    Some(format!("{:->6}", typed.trim_start_matches("task_id:").trim_matches(['`', '.'])))
+}
