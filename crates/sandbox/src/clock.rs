@@ -21,6 +21,11 @@ pub fn iso(at: i64) -> String {
     DateTime::from_timestamp_millis(at).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Micros, false)
 }
 
+/// Reads a time as Discord takes it.
+pub fn from_iso(text: &str) -> Option<i64> {
+    DateTime::parse_from_rfc3339(text).ok().map(|time| time.timestamp_millis())
+}
+
 /// A new Discord id.
 pub fn snowflake() -> i64 {
     static LAST: AtomicI64 = AtomicI64::new(0);

@@ -87,6 +87,8 @@ enum Change {
     SetMember { chat: String, who: String, standing: Standing, by: String },
     SetRoles { chat: String, who: String, roles: Vec<String> },
     SetPermissions { place: String, target: String, allow: u64, deny: u64 },
+    SetRolePermissions { chat: String, role: String, permissions: u64 },
+    SetVoice { chat: String, person: String, channel: Option<String> },
     SetClosed { place: String, closed: bool },
     Archive { place: String },
     Migrate { chat: String },
@@ -98,6 +100,13 @@ enum Change {
     ClearFaults,
     Disrupt { bot: String, disruption: Disruption },
     Keep { limit: usize },
+    Edit { place: String, message: String, text: String },
+    Delete { place: String, message: String },
+    React { person: String, place: String, message: String, emoji: String },
+    Vote { person: String, place: String, message: String, answer: String },
+    Press { person: String, place: String, message: String, label: String },
+    PressData { person: String, place: String, message: String, data: String },
+    Submit { person: String, text: String },
 }
 
 async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<Description>> {
@@ -113,6 +122,10 @@ async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<
         Change::SetMember { chat, who, standing, by } => world.set_member(&chat, &who, standing, &by)?,
         Change::SetRoles { chat, who, roles } => world.set_roles(&chat, &who, &names(&roles))?,
         Change::SetPermissions { place, target, allow, deny } => world.set_permissions(&place, &target, allow, deny)?,
+        Change::SetRolePermissions { chat, role, permissions } => {
+            world.set_role_permissions(&chat, &role, permissions)?
+        }
+        Change::SetVoice { chat, person, channel } => world.set_voice(&chat, &person, channel.as_deref())?,
         Change::SetClosed { place, closed } => world.set_closed(&place, closed)?,
         Change::Archive { place } => world.archive(&place)?,
         Change::Migrate { chat } => drop(world.migrate(&chat)?),
@@ -124,6 +137,13 @@ async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<
         Change::ClearFaults => world.clear_faults(),
         Change::Disrupt { bot, disruption } => world.disrupt(&bot, disruption)?,
         Change::Keep { limit } => world.keep(limit),
+        Change::Edit { place, message, text } => drop(world.edit(&place, &message, &text)?),
+        Change::Delete { place, message } => world.delete(&place, &message)?,
+        Change::React { person, place, message, emoji } => world.react(&person, &place, &message, &emoji)?,
+        Change::Vote { person, place, message, answer } => world.vote(&person, &place, &message, &answer)?,
+        Change::Press { person, place, message, label } => world.press(&person, &place, &message, &label)?,
+        Change::PressData { person, place, message, data } => world.press_data(&person, &place, &message, &data)?,
+        Change::Submit { person, text } => world.submit(&person, &text)?,
     }
     Ok(Json(world.describe()))
 }

@@ -26,6 +26,10 @@ pub enum Target {
     Request,
     /// Sending a message.
     Send,
+    /// Editing a message, or showing a draft.
+    Edit,
+    /// Any request that the record would show as `acted`.
+    Action,
     /// `getUpdates`.
     Poll,
     /// An identify or a resume.
@@ -114,7 +118,10 @@ impl Fault {
     }
 
     fn is_possible(&self) -> bool {
-        let over_http = matches!(self.on, Target::Request | Target::Send | Target::Poll | Target::Model);
+        let over_http = matches!(
+            self.on,
+            Target::Request | Target::Send | Target::Edit | Target::Action | Target::Poll | Target::Model
+        );
         match self.effect {
             Effect::Status(status) => over_http && (400..600).contains(&status),
             Effect::RateLimit { retry_after, .. } => over_http && (0.0..=86_400.0).contains(&retry_after),

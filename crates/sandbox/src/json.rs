@@ -39,6 +39,11 @@ pub fn list<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
     value.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
+/// Those of an object's fields that are among the space-separated `names`.
+pub fn only(object: &Value, names: &str) -> Value {
+    names.split(' ').filter_map(|name| Some((name, object.get(name)?.clone()))).collect()
+}
+
 /// A query string or form as an object. Values are read as JSON, but for those of the `textual` fields.
 pub fn from_form(form: &[u8], textual: &[&str]) -> Value {
     url::form_urlencoded::parse(form)

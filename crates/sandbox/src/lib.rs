@@ -30,4 +30,4 @@ pub use model::{Script, ToolCall, Turn};
 pub use record::{Entry, Event};
 pub use server::{Options, Sandbox};
 pub use transcript::{Line, Span, Transcript};
-pub use world::{BotSettings, Say, World};
+pub use world::{Attachment, BotSettings, Say, World};

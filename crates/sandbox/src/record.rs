@@ -35,6 +35,16 @@ pub enum Event {
         reply_to: Option<String>,
         pinged: Vec<String>,
     },
+    /// A bot changed the text or the buttons of its message.
+    Edited { bot: String, place: String, message: String, text: String, pinged: Vec<String> },
+    /// A Telegram bot showed a preview of a message.
+    Draft { bot: String, place: String, text: String },
+    /// A bot answered a press with something that only this person sees.
+    Told { bot: String, person: String, text: String },
+    /// A bot opened a Discord modal.
+    Form { bot: String, person: String, title: String },
+    /// A bot did something other than to write or edit text. `detail` names what it acted on.
+    Acted { bot: String, operation: String, place: Option<String>, detail: String },
     /// A bot showed that it is typing.
     Typing { bot: String, place: String },
     /// A bot's HTTP request was answered.
@@ -60,7 +70,14 @@ pub enum Event {
     /// An update was posted to a webhook. There is no status if nothing answered.
     Webhook { bot: String, update: i64, status: Option<u16> },
     /// The model was asked.
-    Model { model: String, messages: Vec<Turn>, tools: Vec<String>, status: u16 },
+    Model {
+        model: String,
+        messages: Vec<Turn>,
+        tools: Vec<String>,
+        #[serde(default)]
+        images: usize,
+        status: u16,
+    },
     /// A request or a reply does not match the platform's API description.
     Violation { bot: String, operation: String, problem: String },
 }
@@ -78,6 +95,11 @@ impl Record {
         let bytes = weigh(&event);
         self.entries.push(Entry { seq, at: clock::now(), event }, bytes, keep);
         self.newest.send_replace(seq);
+    }
+
+    /// Has waiters look again, after a change that leaves no entry.
+    pub fn wake(&self) {
+        self.newest.send_modify(|_| {});
     }
 
     pub fn after(&self, seq: u64) -> impl Iterator<Item = &Entry> {

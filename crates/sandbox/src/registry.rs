@@ -62,10 +62,19 @@ impl Registry {
     /// The bot that is this OAuth2 client.
     pub fn client(&self, platform: Platform, client_id: &str) -> Option<(World, Arc<User>)> {
         let id = client_id.parse().ok()?;
-        self.worlds.lock().values().find_map(|world| {
-            let bot = world.lock().user_by_id(platform, id).filter(|user| user.is_bot())?;
-            Some((world.clone(), bot))
-        })
+        self.find(|state| state.user_by_id(platform, id).filter(|user| user.is_bot()))
+    }
+
+    /// The bot that may answer the Discord interaction with this token.
+    pub fn responder(&self, token: &str) -> Option<Bearer> {
+        let (world, user) = self.find(|state| Some(state.interaction(token)?.bot.clone()))?;
+        let generation = world.lock().generation(&user);
+        Some(Bearer { world, user, generation })
+    }
+
+    /// Looks through all worlds, for a request that does not name its own.
+    pub fn find<T>(&self, look: impl Fn(&State) -> Option<T>) -> Option<(World, T)> {
+        self.worlds.lock().values().find_map(|world| look(&world.lock()).map(|found| (world.clone(), found)))
     }
 
     pub fn take_violations(&self) -> Vec<String> {

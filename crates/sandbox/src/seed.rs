@@ -23,6 +23,11 @@ fn hash(text: &str) -> u128 {
     digest(&SHA256, text.as_bytes()).as_ref().first_chunk().map_or(0, |bytes| u128::from_be_bytes(*bytes))
 }
 
+/// A new value that nobody can guess, and that says nothing of its world.
+pub fn secret() -> String {
+    hex::encode(rand::random::<[u8; 16]>())
+}
+
 impl Seed {
     pub fn of_key(key: &str) -> Self {
         Self(hash(key) << 1 | u128::from(key.starts_with("ordinary")))

@@ -159,6 +159,8 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/v10/{path:.*}", web::route().to(discord::rest::serve))
         .route("/{door:gateway|resume}", web::get().to(discord::gateway::connect))
         .route("/{door:gateway|resume}/{heartbeat}", web::get().to(discord::gateway::connect))
+        .route("/attachments/{channel}/{id}/{name}", web::get().to(discord::files::download))
+        .route("/file/bot{token}/{folder}/{name}", web::get().to(telegram::files::download))
         .route("/bot{token}/{method}", web::route().to(telegram::api::serve))
         .route("/.well-known/openid-configuration", web::get().to(sign_in::telegram::discovery))
         .route("/.well-known/jwks.json", web::get().to(sign_in::telegram::keys))

@@ -30,6 +30,24 @@ pub struct Line {
     pub text: String,
     /// The text as a reader sees it.
     pub spans: Vec<Span>,
+    /// The labels of its buttons.
+    #[serde(default)]
+    pub buttons: Vec<String>,
+    #[serde(default)]
+    pub edited: bool,
+    /// Each emoji once; a custom one by its name.
+    #[serde(default)]
+    pub reactions: Vec<String>,
+    #[serde(default)]
+    pub pinned: bool,
+    /// The names of its files.
+    #[serde(default)]
+    pub attachments: Vec<String>,
+    /// The names of its stickers.
+    #[serde(default)]
+    pub stickers: Vec<String>,
+    /// The question of its poll.
+    pub poll: Option<String>,
 }
 
 /// A run of plain text in one style.
@@ -42,7 +60,7 @@ pub struct Span {
 }
 
 /// A formatted range, as Telegram describes one: in UTF-16 code units.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entity {
     #[serde(rename = "type")]
     pub kind: String,
@@ -76,7 +94,7 @@ impl Entity {
 }
 
 /// Text with its formatting.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Styled {
     pub text: String,
     pub entities: Vec<Entity>,

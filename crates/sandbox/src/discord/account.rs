@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{intents, limits::Limits};
-use crate::{BotSettings, Disruption, clock, queue::Queue};
+use crate::{BotSettings, Disruption, clock, queue::Queue, seed::secret};
 
 pub const DAILY_IDENTIFIES: u32 = 1000;
 pub const HEARTBEAT_MS: u32 = 41_250;
@@ -29,6 +29,8 @@ pub struct Account {
     pub identified: HashMap<u32, i64>,
     pub sessions: Vec<Session>,
     pub limits: Limits,
+    /// The host and port by which the bot last reached the sandbox. Links to files lead there.
+    pub host: String,
 }
 
 /// How a session reaches its socket: any change means new events, and a value is an order.
@@ -59,6 +61,7 @@ impl Default for Account {
             identified: HashMap::new(),
             sessions: Vec::new(),
             limits: Limits::default(),
+            host: String::new(),
         }
     }
 }
@@ -137,7 +140,7 @@ impl Account {
 
 impl Session {
     pub fn new(shard: u32, shards: u32, intents: u64, link: Link) -> Self {
-        let id = hex::encode(rand::random::<[u8; 16]>());
+        let id = secret();
         Self { id, shard, shards, intents, seq: 0, backlog: Queue::default(), link, detached_at: None }
     }
 

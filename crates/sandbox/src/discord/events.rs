@@ -1,16 +1,25 @@
 //! Which sessions hear of what.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::{intents, objects, permissions};
 use crate::{
     PlaceKind,
-    json::merged,
-    state::{Community, Message, Room, State, User},
+    json::{merged, without_nulls},
+    state::{Community, GuildRole, Message, Room, State, User},
 };
 
 /// Sends an event to those of a bot's sessions that cover `guild` and whose intents `wants` accepts.
-fn dispatch(state: &mut State, bot: &User, guild: Option<i64>, wants: impl Fn(u64) -> bool, event: &str, data: &Value) {
+pub fn dispatch(
+    state: &mut State,
+    bot: &User,
+    guild: Option<i64>,
+    wants: impl Fn(u64) -> bool,
+    event: &str,
+    data: &Value,
+) {
     let keep = state.keep;
     for session in &mut state.discord_account(bot).age().sessions {
         if session.covers(guild) && wants(session.intents) {
@@ -23,26 +32,51 @@ fn dispatch_guild(state: &mut State, bot: &User, guild: i64, event: &str, data: 
     dispatch(state, bot, Some(guild), |asked| asked & intents::GUILDS != 0, event, data);
 }
 
-pub fn message_created(state: &mut State, room: &Room, message: &Message) {
-    let guild = state.chat_of(room);
-    let origin: Value = guild.map(|guild| objects::message_origin(guild, &message.author)).into();
-    let guild = guild.map(|guild| guild.id);
-    let intent = if guild.is_some() { intents::GUILD_MESSAGES } else { intents::DIRECT_MESSAGES };
-    let channel_type = json!({"channel_type": objects::channel_type(room)});
-    let origin = merged(channel_type, origin);
-    for bot in state.bots_near(room) {
-        if permissions::in_room(state, room, &bot) == 0 {
-            continue;
-        }
+/// Sends an event to every bot in a guild.
+pub fn broadcast(state: &mut State, guild: &Community, intent: u64, event: &str, data: Value) {
+    let data = merged(data, json!({"guild_id": guild.id.to_string()}));
+    for bot in guild.bots() {
+        dispatch(state, &bot, Some(guild.id), |asked| asked & intent != 0, event, &data);
+    }
+}
+
+/// The bots that see a place, its guild, and the intent that its messages need.
+fn audience(state: &State, room: &Room) -> (Vec<Arc<User>>, Option<i64>, u64) {
+    let mut bots = state.bots_near(room);
+    bots.retain(|bot| permissions::in_room(state, room, bot) != 0);
+    let guild = state.chat_of(room).map(|guild| guild.id);
+    (bots, guild, if guild.is_some() { intents::GUILD_MESSAGES } else { intents::DIRECT_MESSAGES })
+}
+
+/// Announces a message. `change` is `CREATE` or `UPDATE`.
+pub fn message_changed(state: &mut State, room: &Room, message: &Message, change: &str) {
+    let origin: Value = state.chat_of(room).map(|guild| objects::message_origin(guild, &message.author)).into();
+    let origin = merged(json!({"channel_type": objects::channel_type(room)}), origin);
+    let (bots, guild, intent) = audience(state, room);
+    for bot in bots {
         for with_content in [true, false] {
             let data = merged(objects::message(state, room, message, &bot, with_content), origin.clone());
             let wants = |asked| asked & intent != 0 && (asked & intents::MESSAGE_CONTENT != 0) == with_content;
-            dispatch(state, &bot, guild, wants, "MESSAGE_CREATE", &data);
+            dispatch(state, &bot, guild, wants, &format!("MESSAGE_{change}"), &data);
         }
     }
 }
 
-/// Announces a channel or thread. `change` is `CREATE` or `UPDATE`.
+pub fn message_deleted(state: &mut State, room: &Room, id: i64) {
+    let (bots, guild, intent) = audience(state, room);
+    let guild_id = guild.map(|id| id.to_string());
+    let data = without_nulls(json!({"id": id.to_string(), "channel_id": room.id.to_string(), "guild_id": guild_id}));
+    for bot in bots {
+        dispatch(state, &bot, guild, |asked| asked & intent != 0, "MESSAGE_DELETE", &data);
+    }
+}
+
+/// Announces a role. `change` is `CREATE` or `UPDATE`.
+pub fn role_changed(state: &mut State, guild: &Community, role: &GuildRole, change: &str) {
+    broadcast(state, guild, intents::GUILDS, &format!("GUILD_ROLE_{change}"), json!({"role": objects::role(role)}));
+}
+
+/// Announces a channel or thread. `change` is `CREATE`, `UPDATE` or `DELETE`.
 pub fn room_changed(state: &mut State, room: &Room, change: &str) {
     let Some(guild) = state.chat_of(room).map(|guild| guild.id) else { return };
     let is_thread = room.kind == PlaceKind::Thread;
@@ -60,11 +94,8 @@ pub fn room_changed(state: &mut State, room: &Room, change: &str) {
 pub fn member_changed(state: &mut State, before: &Community, after: &Community, who: &User) {
     let guild_id = json!({"guild_id": after.id.to_string()});
     let (was_in, is_in) = (before.standing(who).is_in(), after.standing(who).is_in());
+    after.roles.values().skip(before.roles.len()).for_each(|role| role_changed(state, before, role, "CREATE"));
     for bot in before.bots() {
-        for (position, role) in after.roles.values().enumerate().skip(before.roles.len()) {
-            let data = merged(json!({"role": objects::role(role, position + 1)}), guild_id.clone());
-            dispatch_guild(state, &bot, after.id, "GUILD_ROLE_CREATE", &data);
-        }
         let event = match (was_in, is_in) {
             (true, true) => "GUILD_MEMBER_UPDATE",
             (false, true) => "GUILD_MEMBER_ADD",

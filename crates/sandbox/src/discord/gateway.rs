@@ -11,6 +11,7 @@ use tokio::time::{Instant, sleep_until};
 use super::{
     account::{Account, HEARTBEAT_MS, Link, Session},
     handshake::{self, Identify, Resume},
+    presence,
 };
 use crate::{
     Disruption::{self, Close},
@@ -203,6 +204,7 @@ impl Socket {
             (2 | 6, true) => Err(Close(4005)),
             (2, false) => self.identify(&frame.d),
             (6, false) => self.resume(&frame.d),
+            (3, true) => self.bearer.as_ref().and_then(|bearer| presence::update(bearer, &frame.d)).ok_or(Close(4002)),
             (3 | 4 | 8 | 31, attached) => attached.then_some(()).ok_or(Close(4003)),
             _ => Err(Close(4001)),
         }
@@ -228,6 +230,7 @@ impl Socket {
     fn identify(&mut self, data: &Value) -> Result<(), Disruption> {
         let (identify, bearer) = (parse::<Identify>(data)?, self.authenticate(data)?);
         let state = &mut *bearer.world.lock();
+        state.discord_account(&bearer.user).host.clone_from(&self.host);
         let resume_url = url(&self.host, "resume", state.discord_account(&bearer.user).heartbeat_ms);
         let outcome = match bearer.is_revoked(state) {
             true => Err(Close(4004)),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
+use super::routes::answers_interaction;
 use crate::{
     Scope,
     clock::{self, Window},
@@ -33,7 +34,7 @@ pub struct Bucket {
 
 impl Bucket {
     fn new(operation: &'static str) -> Self {
-        let is_slow = matches!(operation, "create_message" | "trigger_typing_indicator");
+        let is_slow = matches!(operation, "create_message" | "update_message" | "trigger_typing_indicator");
         let (size, span) = if is_slow { (5, 5000) } else { (10, 1000) };
         Self { operation, size, remaining: size, reset: clock::now() + span }
     }
@@ -73,14 +74,18 @@ impl Limits {
             self.imposed.insert(reach, (now + (seconds * 1000.0) as i64, scope));
             return Err(too_many(seconds, scope, *bucket));
         }
-        if let Some(&(until, scope)) = self.imposed.get(&None).or(self.imposed.get(&Some(route))) {
+        let is_exempt = answers_interaction(route.0);
+        if let Some(&(until, scope)) = self.imposed.get(&None).filter(|_| !is_exempt).or(self.imposed.get(&Some(route)))
+        {
             return Err(too_many(seconds_until(until), scope, *bucket));
         }
-        let wait = self.global.wait(GLOBAL_PER_SECOND, 1000);
-        if wait > 0 {
-            return Err(too_many(wait as f64 / 1000.0, Scope::Global, *bucket));
+        if !is_exempt {
+            let wait = self.global.wait(GLOBAL_PER_SECOND, 1000);
+            if wait > 0 {
+                return Err(too_many(wait as f64 / 1000.0, Scope::Global, *bucket));
+            }
+            self.global.count();
         }
-        self.global.count();
         if bucket.remaining == 0 {
             return Err(too_many(seconds_until(bucket.reset), Scope::User, *bucket));
         }

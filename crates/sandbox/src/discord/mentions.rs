@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{permissions, refusal::invalid};
 use crate::{
     Platform,
     exchange::Outcome,
-    state::{Room, State, User},
+    state::{Message, Room, State, User},
 };
 
 /// Whom a message notifies.
@@ -57,7 +58,19 @@ impl Allowed {
         Self { parse, users: None, roles: None, replied_user: Some(true) }
     }
 
-    pub fn check(&self) -> Outcome<()> {
+    /// The same in the answer to an interaction.
+    pub fn users() -> Self {
+        Self { parse: Some(vec![Kind::Users]), users: None, roles: None, replied_user: None }
+    }
+
+    /// What a request's body allows, or else `usual`.
+    pub fn read(body: &Value, usual: Self) -> Outcome<Self> {
+        let given = Option::<Self>::deserialize(body.get("allowed_mentions").unwrap_or(&Value::Null));
+        let allowed = given.map_err(|error| invalid("allowed_mentions", &error.to_string()))?.unwrap_or(usual);
+        allowed.check().map(|()| allowed)
+    }
+
+    fn check(&self) -> Outcome<()> {
         for (kind, listed) in [(Kind::Users, &self.users), (Kind::Roles, &self.roles)] {
             let count = listed.as_ref().map_or(0, Vec::len);
             if count > 100 || count > 0 && self.parses(&kind) {
@@ -117,7 +130,8 @@ pub fn link(state: &State, room: &Room, typed: &str) -> String {
     text
 }
 
-pub fn pings(state: &State, room: &Room, author: &User, text: &str, reply_to: Option<i64>, allowed: &Allowed) -> Pings {
+pub fn pings(state: &State, room: &Room, message: &Message, allowed: &Allowed) -> Pings {
+    let (author, text, reply_to) = (&message.author, &message.content.text, message.reply_to);
     let loud = permissions::in_room(state, room, author) & permissions::MENTION_EVERYONE != 0;
     let everyone = loud && allowed.parses(&Kind::Everyone) && (text.contains("@everyone") || text.contains("@here"));
     let mut pings = Pings { everyone, ..Pings::default() };

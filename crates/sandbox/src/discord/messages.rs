@@ -1,25 +1,22 @@
 //! Writing and reading Discord messages.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    MAX_TEXT, events,
-    mentions::{self, Allowed},
+    contents, events,
+    mentions::Allowed,
     objects,
-    permissions::{self, CREATE_PUBLIC_THREADS, READ_MESSAGE_HISTORY},
-    refusal::{self, invalid},
-    resources::{self, visible_room},
+    permissions::{self, READ_MESSAGE_HISTORY, SEND_POLLS},
+    refusal::{self, bounded, invalid},
+    resources::visible_room,
     rest::Call,
 };
 use crate::{
-    PlaceKind, Platform, clock,
+    PlaceKind, clock,
     exchange::Outcome,
-    json::{flag, integer, text},
+    json::{flag, integer},
     state::{Message, Room, State, User},
-    transcript::Styled,
 };
 
 const MAX_NONCE: usize = 25;
@@ -29,39 +26,24 @@ const TYPING_MS: i64 = 10_000;
 
 #[derive(Deserialize)]
 struct NewMessage {
-    content: Option<String>,
     nonce: Option<Value>,
     enforce_nonce: Option<bool>,
-    allowed_mentions: Option<Allowed>,
     message_reference: Option<Value>,
 }
 
 /// Posts what a person typed.
-pub fn say(state: &mut State, room: &Room, person: &Arc<User>, typed: &str, reply_to: Option<i64>) -> Message {
-    let text = mentions::link(state, room, typed.trim());
-    let message = compose(state, room, person, &text, reply_to, &Allowed::everything());
+pub fn say(state: &mut State, room: &Room, mut message: Message, typed: &str) -> Message {
+    contents::type_in(state, room, &mut message, typed);
     post(state, room, &message);
     message
 }
 
-fn compose(
-    state: &State,
-    room: &Room,
-    by: &Arc<User>,
-    text: &str,
-    reply_to: Option<i64>,
-    allowed: &Allowed,
-) -> Message {
-    let pings = mentions::pings(state, room, by, text, reply_to, allowed);
-    Message { pings, ..Message::new(Platform::Discord, by, Styled::plain(text), reply_to) }
-}
-
-fn post(state: &mut State, room: &Room, message: &Message) {
+pub fn post(state: &mut State, room: &Room, message: &Message) {
     if room.kind == PlaceKind::Thread && !room.has_member(&message.author) {
         state.rooms.entry(room.name.clone()).and_modify(|thread| thread.members.push(message.author.clone()));
     }
     state.store(room, message);
-    events::message_created(state, room, message);
+    events::message_changed(state, room, message, "CREATE");
     // Discord promises no order, and this is the one in which a bot meets a channel that it does not know.
     if let Some(thread) = state.rooms.get_mut(&room.name).filter(|room| room.archived) {
         thread.archived = false;
@@ -74,29 +56,36 @@ pub fn create(state: &mut State, call: &Call) -> Outcome {
     let (room, _) = visible_room(state, call)?;
     let granted = permissions::to_write(state, &room, call.bot)?;
     let new = NewMessage::deserialize(call.body).map_err(|error| invalid("body", &error.to_string()))?;
-    let content = new.content.unwrap_or_default();
-    if content.chars().count() > MAX_TEXT {
-        return Err(invalid("content", "Must be 2000 or fewer in length."));
-    }
-    if content.trim().is_empty() {
-        return Err(refusal::EMPTY_MESSAGE.into());
-    }
     let nonce = new.nonce.map(|nonce| nonce.as_str().map_or_else(|| nonce.to_string(), str::to_owned));
     if nonce.as_ref().is_some_and(|nonce| nonce.chars().count() > MAX_NONCE) {
         return Err(invalid("nonce", "Must be 25 or fewer in length."));
     }
-    let allowed = new.allowed_mentions.unwrap_or_else(Allowed::everything);
-    allowed.check()?;
     let reply_to = new.message_reference.map(|reference| replied(state, &room, granted, &reference)).transpose()?;
+    let message = contents::compose(state, &room, call.bot, call.body, reply_to.flatten(), Allowed::everything())?;
+    permissions::require(granted, if message.poll.is_some() { SEND_POLLS } else { 0 })?;
     if let Some(nonce) = nonce.as_ref().filter(|_| new.enforce_nonce == Some(true))
         && let Some((room, earlier)) = sent_with(state, call.bot, nonce)
     {
         return Ok(objects::message(state, room, earlier, call.bot, true));
     }
-    let message = Message { nonce, ..compose(state, &room, call.bot, content.trim(), reply_to.flatten(), &allowed) };
+    let message = Message { nonce, ..message };
     post(state, &room, &message);
-    let with_content = state.discord_account(call.bot).message_content;
-    Ok(objects::message(state, &room, &message, call.bot, with_content))
+    let question = message.poll.iter().map(|poll| &poll.question);
+    question.chain(message.stickers.iter().map(|(name, _)| name)).for_each(|it| call.acted(state, Some(&room), it));
+    Ok(shown(state, call, &room, &message))
+}
+
+/// A message as REST gives it to the bot.
+pub fn shown(state: &State, call: &Call, room: &Room, message: &Message) -> Value {
+    let with_content = state.discord.get(&call.bot.discord).is_none_or(|account| account.message_content);
+    objects::message(state, room, message, call.bot, with_content)
+}
+
+/// The message in the path, with its place and the bot's permissions there.
+pub fn in_path(state: &State, call: &Call) -> Outcome<(Room, u64, Message)> {
+    let (room, granted) = visible_room(state, call)?;
+    let message = state.message(&room, call.item).ok_or(refusal::UNKNOWN_MESSAGE)?.clone();
+    Ok((room, granted, message))
 }
 
 /// The bot's recent message with this nonce, in whatever channel.
@@ -126,19 +115,19 @@ fn replied(state: &State, room: &Room, granted: u64, reference: &Value) -> Outco
 /// Newest first. With `after`, the page holds the oldest messages past it.
 pub fn list(state: &mut State, call: &Call) -> Outcome {
     let (room, granted) = visible_room(state, call)?;
-    let limit = match integer(call.query, "/limit").unwrap_or(50) {
-        limit @ 1..=100 => limit as usize,
-        _ => return Err(invalid("limit", "Must be between 1 and 100.")),
-    };
-    let with_content = state.discord_account(call.bot).message_content;
+    let limit = bounded(call.query, "limit", 1..=100, 50)? as usize;
     let readable = state.messages(&room).filter(|_| granted & READ_MESSAGE_HISTORY != 0);
     let before = integer(call.query, "/before").unwrap_or(i64::MAX);
-    let mut page: Vec<&Message> = match integer(call.query, "/after") {
-        Some(after) => readable.filter(|message| message.id > after).take(limit).collect(),
-        None => readable.rev().filter(|message| message.id < before).take(limit).collect(),
+    let mut page: Vec<&Message> = match (integer(call.query, "/after"), integer(call.query, "/around")) {
+        (Some(after), _) => readable.filter(|message| message.id > after).take(limit).collect(),
+        (None, Some(middle)) => {
+            let older = state.messages(&room).filter(|message| message.id < middle).count();
+            readable.skip(older.saturating_sub(limit / 2)).take(limit).collect()
+        }
+        (None, None) => readable.rev().filter(|message| message.id < before).take(limit).collect(),
     };
     page.sort_by_key(|message| -message.id);
-    Ok(page.into_iter().map(|message| objects::message(state, &room, message, call.bot, with_content)).collect())
+    Ok(page.into_iter().map(|message| shown(state, call, &room, message)).collect())
 }
 
 pub fn get(state: &mut State, call: &Call) -> Outcome {
@@ -146,9 +135,7 @@ pub fn get(state: &mut State, call: &Call) -> Outcome {
     if granted & READ_MESSAGE_HISTORY == 0 {
         return Err(refusal::MISSING_ACCESS.into());
     }
-    let with_content = state.discord_account(call.bot).message_content;
-    let message = state.message(&room, call.item).ok_or(refusal::UNKNOWN_MESSAGE)?;
-    Ok(objects::message(state, &room, message, call.bot, with_content))
+    Ok(shown(state, call, &room, state.message(&room, call.item).ok_or(refusal::UNKNOWN_MESSAGE)?))
 }
 
 pub fn typing(state: &mut State, call: &Call) -> Outcome {
@@ -156,24 +143,4 @@ pub fn typing(state: &mut State, call: &Call) -> Outcome {
     permissions::to_write(state, &room, call.bot)?;
     state.show_typing(&room, call.bot, TYPING_MS);
     Ok(Value::Null)
-}
-
-/// A thread takes the id of the message that it starts from.
-pub fn open_thread(state: &mut State, call: &Call) -> Outcome {
-    let (channel, granted) = visible_room(state, call)?;
-    let label = text(call.body, "/name").trim().to_owned();
-    if channel.kind != PlaceKind::Channel {
-        return Err(refusal::WRONG_CHANNEL_TYPE.into());
-    } else if granted & CREATE_PUBLIC_THREADS == 0 {
-        return Err(refusal::MISSING_PERMISSIONS.into());
-    } else if !(1..=100).contains(&label.chars().count()) {
-        return Err(invalid("name", "Must be between 1 and 100 in length."));
-    } else if resources::room(state, call.item).is_some() {
-        return Err(refusal::THREAD_EXISTS.into());
-    }
-    let id = state.message(&channel, call.item).ok_or(refusal::UNKNOWN_MESSAGE)?.id;
-    let thread = state.add_room(Room { label, ..channel.thread(&format!("thread-{id}"), id, call.bot) });
-    events::room_changed(state, &thread, "CREATE");
-    state.forget_old_threads();
-    Ok(objects::channel(state, &thread))
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::permissions;
+use super::{files, permissions, polls, reactions};
 use crate::{
     PlaceKind, Standing,
     clock::{self, iso, snowflake_time},
-    json::{merged, without_nulls},
+    json::{integer, merged, without_nulls},
     state::{Community, GuildRole, Message, Room, State, User},
 };
 
@@ -35,10 +35,13 @@ pub fn own_user(own: &User) -> Value {
 
 /// A member without its user, as it comes with a message.
 fn partial_member(guild: &Community, who: &User) -> Value {
-    let timed_out = (guild.standing(who) == Standing::Restricted).then(|| iso(clock::now() + DAY));
+    let member = guild.members.get(&who.name);
+    let until = member.and_then(|member| member.until).unwrap_or(clock::now() + DAY);
+    let timed_out = (guild.standing(who) == Standing::Restricted).then(|| iso(until));
     json!({
         "roles": ids(guild.roles_of(who).iter().copied()), "joined_at": iso(snowflake_time(guild.id)),
-        "communication_disabled_until": timed_out, "nick": null, "avatar": null, "banner": null,
+        "communication_disabled_until": timed_out, "nick": member.and_then(|member| member.nick.as_ref()),
+        "avatar": null, "banner": null,
         "premium_since": null, "flags": 0, "pending": false, "mute": false, "deaf": false,
     })
 }
@@ -54,27 +57,26 @@ pub fn thread_member(thread: &Room, who: &User) -> Value {
     })
 }
 
-pub fn role(role: &GuildRole, position: usize) -> Value {
+pub fn role(role: &GuildRole) -> Value {
     let common = json!({
         "id": role.id.to_string(), "name": role.label, "permissions": role.permissions.to_string(),
-        "position": position, "managed": role.bot.is_some(), "hoist": false, "mentionable": false, "color": 0,
-        "colors": {"primary_color": 0, "secondary_color": null, "tertiary_color": null},
+        "position": role.position, "managed": role.bot.is_some(), "hoist": role.hoist, "mentionable": role.mentionable,
+        "color": role.color, "colors": {"primary_color": role.color, "secondary_color": null, "tertiary_color": null},
         "icon": null, "unicode_emoji": null, "flags": 0,
     });
     merged(common, role.bot.map(|bot| json!({"tags": {"bot_id": bot.to_string()}})).into())
 }
 
 pub fn roles(guild: &Community) -> Value {
-    let everyone = guild.everyone();
-    [&everyone].into_iter().chain(guild.roles.values()).enumerate().map(|(position, it)| role(it, position)).collect()
+    guild.all_roles().map(role).collect()
 }
 
-pub fn channel_type(room: &Room) -> u8 {
+pub fn channel_type(room: &Room) -> i64 {
     match room.kind {
         PlaceKind::Dm => 1,
         PlaceKind::Thread if room.private => 12,
         PlaceKind::Thread => 11,
-        _ => 0,
+        _ => integer(&room.settings, "/type").unwrap_or_default(),
     }
 }
 
@@ -94,10 +96,9 @@ pub fn channel(state: &State, room: &Room) -> Value {
             })
         });
         let own = json!({
-            "position": state.rooms_of(guild).position(|other| other.id == room.id), "parent_id": null,
-            "topic": null, "nsfw": false, "permission_overwrites": overwrites.collect::<Value>(),
+            "parent_id": null, "topic": null, "nsfw": false, "permission_overwrites": overwrites.collect::<Value>(),
         });
-        return merged(common, own);
+        return merged(merged(common, own), room.settings.clone());
     };
     let (count, created) = (state.messages(room).count(), iso(snowflake_time(room.id)));
     let own = json!({
@@ -125,7 +126,8 @@ pub fn visible_threads(state: &State, guild: &Community, bot: &User) -> Value {
 pub fn guild(guild: &Community) -> Value {
     let own = json!({
         "id": guild.id.to_string(), "name": guild.label, "owner_id": guild.owner.discord.to_string(),
-        "roles": roles(guild), "features": [], "emojis": [], "stickers": [], "region": "deprecated",
+        "roles": roles(guild), "features": [], "emojis": guild.emojis, "stickers": guild.stickers,
+        "region": "deprecated",
         "preferred_locale": "en-US", "afk_timeout": 300, "max_members": 500_000, "max_video_channel_users": 25,
         "max_stage_video_channel_users": 50, "widget_enabled": false, "premium_progress_bar_enabled": false,
         "nsfw": false,
@@ -145,16 +147,18 @@ pub fn whole_guild(state: &State, community: &Community, bot: &User) -> Value {
         "joined_at": iso(snowflake_time(community.id)), "large": false, "member_count": community.present().count(),
         "members": [member(community, bot)], "channels": channels(state, community),
         "threads": visible_threads(state, community, bot), "voice_states": [], "presences": [],
-        "stage_instances": [], "guild_scheduled_events": [], "soundboard_sounds": [],
+        "stage_instances": [], "guild_scheduled_events": community.events, "soundboard_sounds": [],
     });
     merged(guild(community), more)
 }
 
 /// A message as `reader` gets it. Without the Message Content intent, most of what others write in guilds is blank.
 pub fn message(state: &State, room: &Room, message: &Message, reader: &User, with_content: bool) -> Value {
+    let host = state.discord.get(&reader.discord).map_or("", |account| &account.host);
     let render = |message: &Message| {
         let is_mentioned = message.pings.users.iter().any(|user| user.name == reader.name);
         let readable = with_content || room.chat.is_none() || is_mentioned || message.author.name == reader.name;
+        let files = message.files.iter().filter(|_| readable);
         let reference = message.reply_to.map(|id| {
             let guild = state.chat_of(room).map(|guild| guild.id.to_string());
             without_nulls(json!({
@@ -163,14 +167,24 @@ pub fn message(state: &State, room: &Room, message: &Message, reader: &User, wit
         });
         let common = json!({
             "id": message.id.to_string(), "channel_id": room.id.to_string(), "author": user(&message.author),
-            "type": if reference.is_some() { 19 } else { 0 }, "timestamp": iso(message.at), "edited_timestamp": null,
+            "type": if reference.is_some() { 19 } else { 0 }, "timestamp": iso(message.at),
+            "edited_timestamp": message.edited_at.map(iso),
             "content": if readable { &message.content.text } else { "" },
             "mentions": message.pings.users.iter().map(|it| user(it)).collect::<Value>(),
             "mention_roles": ids(message.pings.roles.iter().map(|(_, id)| *id)),
             "mention_everyone": message.pings.everyone,
-            "attachments": [], "embeds": [], "components": [], "flags": 0, "pinned": false, "tts": false,
+            "attachments": files.map(|file| files::attachment(host, room, file)).collect::<Value>(),
+            "components": message.keyboard.markup.as_array().filter(|_| readable).unwrap_or(&Vec::new()),
+            "embeds": [], "flags": 0, "pinned": message.pinned_at.is_some(), "tts": false,
         });
-        merged(common, without_nulls(json!({"message_reference": reference, "nonce": message.nonce})))
+        let stickers =
+            message.stickers.iter().map(|(name, id)| json!({"id": id.to_string(), "name": name, "format_type": 1}));
+        let optional = json!({
+            "message_reference": reference, "nonce": message.nonce, "reactions": reactions::summary(message, reader),
+            "poll": message.poll.as_deref().filter(|_| readable).map(polls::object),
+            "sticker_items": (!message.stickers.is_empty()).then(|| stickers.collect::<Value>()),
+        });
+        merged(merged(common, without_nulls(optional)), message.extra.clone())
     };
     let referenced = message.reply_to.map(|id| json!({"referenced_message": state.message(room, id).map(render)}));
     merged(render(message), referenced.into())

@@ -32,11 +32,18 @@ fn joined_guilds<'a>(state: &'a State, call: &Call) -> impl Iterator<Item = &'a 
     state.chats_on(Platform::Discord).filter(|guild| guild.standing(call.bot).is_in())
 }
 
-fn joined_guild<'a>(state: &'a State, call: &Call) -> Outcome<&'a Community> {
+pub fn joined_guild<'a>(state: &'a State, call: &Call) -> Outcome<&'a Community> {
     Ok(joined_guilds(state, call).find(|guild| guild.id == call.resource).ok_or(UNKNOWN_GUILD)?)
 }
 
-fn visible_thread(state: &State, call: &Call) -> Outcome<Room> {
+/// The guild in the path, if the bot has these permissions there.
+pub fn guild_with(state: &State, call: &Call, needed: u64) -> Outcome<Community> {
+    let guild = joined_guild(state, call)?;
+    permissions::require(permissions::in_guild(guild, call.bot), needed)?;
+    Ok(guild.clone())
+}
+
+pub fn visible_thread(state: &State, call: &Call) -> Outcome<Room> {
     let (room, _) = visible_room(state, call)?;
     if room.kind == PlaceKind::Thread { Ok(room) } else { Err(WRONG_CHANNEL_TYPE.into()) }
 }
@@ -46,7 +53,7 @@ fn require_members_intent(state: &mut State, call: &Call) -> Outcome<()> {
 }
 
 /// The items with ids above the query's `after`, in order, up to its `limit`.
-fn page(call: &Call, default_limit: i64, items: impl Iterator<Item = (i64, Value)>) -> Value {
+pub fn page(call: &Call, default_limit: i64, items: impl Iterator<Item = (i64, Value)>) -> Value {
     let mut items: Vec<_> = items.filter(|(id, _)| Some(*id) > integer(call.query, "/after")).collect();
     items.sort_by_key(|(id, _)| *id);
     let limit = integer(call.query, "/limit").unwrap_or(default_limit);

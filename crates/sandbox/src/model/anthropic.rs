@@ -3,7 +3,7 @@
 use actix_web::HttpRequest;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, OpenCalls, Turn, argument_pieces, content_text};
+use super::{Answer, Dialect, OpenCalls, ToolCall, Turn, argument_pieces};
 use crate::{
     exchange::header,
     json::{integer, list, merged, text},
@@ -20,7 +20,7 @@ impl Dialect for Anthropic {
         } else if list(body, "/messages").is_empty() {
             return Err("`messages` must not be empty");
         }
-        let turn = |role: &str, content| Turn { role: role.to_owned(), text: content_text(content) };
+        let turn = |role: &str, content| Turn::read(role, content, "image");
         let mut turns: Vec<Turn> = body.get("system").map(|system| turn("system", Some(system))).into_iter().collect();
         let mut open = OpenCalls::default();
         for message in list(body, "/messages") {
@@ -31,8 +31,8 @@ impl Dialect for Anthropic {
             blocks("tool_result").try_for_each(|result| open.answer(text(result, "/tool_use_id")))?;
             open.advance(blocks("tool_use"))?;
             turns.extend(blocks("tool_result").map(|result| turn("tool", result.get("content"))));
-            let own = turn(role, message.get("content"));
-            if !own.text.trim().is_empty() || blocks("tool_use").next().is_some() {
+            let own = Turn { calls: blocks("tool_use").map(read_call).collect(), ..turn(role, message.get("content")) };
+            if !own.text.trim().is_empty() || !own.calls.is_empty() || own.images > 0 {
                 turns.push(own);
             } else if blocks("tool_result").next().is_none() {
                 return Err("a message's `content` must not be empty");
@@ -67,6 +67,10 @@ impl Dialect for Anthropic {
         events.push(event("message_stop", json!({})));
         events
     }
+}
+
+fn read_call(block: &Value) -> ToolCall {
+    ToolCall { name: text(block, "/name").to_owned(), arguments: block.get("input").cloned().unwrap_or_default() }
 }
 
 fn event(kind: &str, fields: Value) -> String {

@@ -1,6 +1,11 @@
 //! What the model says when no script applies.
 
-use super::{Turn, script::unanswered};
+use serde_json::{Deserializer, Value};
+
+use super::{
+    ToolCall, Turn,
+    conversation::{results, unanswered},
+};
 
 const LABEL: &str = "Scripted reply, not a real model.";
 const MARKDOWN: &str = "Here is **bold**, *italic*, ~~struck~~ and `code`, and a [link](https://example.com).
@@ -19,7 +24,30 @@ const PARAGRAPH: &str = "This answer is too long for one message on either platf
     A good split falls between paragraphs, and never inside a character such as 🦀 or inside a block of code.";
 const LONG_ANSWER_PARAGRAPHS: usize = 24;
 
+/// The calls that the last message asks for, each as `call TOOL {json}`.
+pub fn calls(turns: &[Turn]) -> Vec<ToolCall> {
+    let Some(Turn { text, .. }) = unanswered(turns).last().filter(|turn| turn.role == "user") else {
+        return Vec::new();
+    };
+    let (mut calls, mut rest) = (Vec::new(), text.as_str());
+    while let Some((_, after)) = rest.split_once("call ") {
+        let end = after.find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c));
+        let (name, after) = after.split_at(end.unwrap_or(after.len()));
+        let mut values = Deserializer::from_str(after).into_iter::<Value>();
+        rest = after;
+        if let Some(Ok(arguments @ Value::Object(_))) = values.next().filter(|_| !name.is_empty()) {
+            calls.push(ToolCall { name: name.to_owned(), arguments });
+            rest = after.get(values.byte_offset()..).unwrap_or_default();
+        }
+    }
+    calls
+}
+
 pub fn reply(turns: &[Turn]) -> String {
+    let results = results(turns);
+    if !results.is_empty() {
+        return format!("Tool result: {}", results.join("\n"));
+    }
     let newest = unanswered(turns);
     let said = newest.iter().map(|turn| turn.text.as_str()).collect::<Vec<_>>().join("\n");
     let conversation = turns.iter().filter(|turn| turn.role != "system");

@@ -1,6 +1,7 @@
 //! The scripted model, behind OpenAI's and Anthropic's APIs.
 
 mod anthropic;
+mod conversation;
 mod demo;
 mod openai;
 mod script;
@@ -9,10 +10,12 @@ use std::{convert::Infallible, time::Duration};
 
 use actix_web::{HttpRequest, HttpResponse, web};
 pub use anthropic::Anthropic;
+use conversation::OpenCalls;
+pub use conversation::Turn;
+use futures_util::{StreamExt, stream};
 pub use openai::OpenAi;
 pub(crate) use script::Scripts;
 pub use script::{Script, ToolCall};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
@@ -24,15 +27,8 @@ use crate::{
     server::Shared,
 };
 
-pub const NAMES: [&str; 2] = ["scripted", "scripted-fallback"];
-
-/// One message that the model was sent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Turn {
-    /// `system`, `user`, `assistant` or `tool`.
-    pub role: String,
-    pub text: String,
-}
+const TEXT_ONLY: &str = "scripted-fallback";
+pub const NAMES: [&str; 2] = ["scripted", TEXT_ONLY];
 
 /// What the model answers.
 pub struct Answer {
@@ -60,24 +56,6 @@ fn argument_pieces(call: &ToolCall) -> Vec<String> {
     call.arguments.to_string().split_inclusive(':').map(str::to_owned).collect()
 }
 
-/// The tool calls that have no result yet. Both APIs want each answered once, before the conversation goes on.
-#[derive(Default)]
-struct OpenCalls<'a>(Vec<&'a str>);
-
-impl<'a> OpenCalls<'a> {
-    fn answer(&mut self, id: &str) -> Result<(), &'static str> {
-        let index = self.0.iter().position(|open| *open == id).ok_or("a tool's result answers no call before it")?;
-        self.0.remove(index);
-        Ok(())
-    }
-
-    /// Goes on to a message that makes these calls.
-    fn advance(&mut self, calls: impl IntoIterator<Item = &'a Value>) -> Result<(), &'static str> {
-        let unanswered = std::mem::replace(&mut self.0, calls.into_iter().map(|call| text(call, "/id")).collect());
-        if unanswered.is_empty() { Ok(()) } else { Err("a tool call is not followed by its result") }
-    }
-}
-
 /// A provider's wire format.
 pub trait Dialect {
     /// The conversation in a request, or what is wrong with the request.
@@ -97,16 +75,6 @@ fn refusal(status: u16, message: &str) -> Reply {
         _ => "invalid_request_error",
     };
     Reply::new(status, json!({"type": "error", "error": {"type": kind, "message": message}}))
-}
-
-/// The text of a `content` field: a string, or a list of parts.
-fn content_text(content: Option<&Value>) -> String {
-    match content {
-        Some(Value::Array(parts)) => {
-            parts.iter().filter_map(|part| part.get("text")?.as_str()).collect::<Vec<_>>().join("\n")
-        }
-        other => other.and_then(Value::as_str).unwrap_or_default().to_owned(),
-    }
 }
 
 fn authenticate(shared: &Shared, request: &HttpRequest) -> Outcome<World> {
@@ -135,10 +103,11 @@ async fn respond<D: Dialect>(shared: &Shared, request: &HttpRequest, body: &[u8]
     let body: Value = serde_json::from_slice(body).map_err(|error| refusal(400, &error.to_string()))?;
     let turns = D::turns(request, &body).map_err(|problem| refusal(400, problem))?;
     let model = text(&body, "/model");
+    let images = turns.iter().map(|turn| turn.images).sum();
     let (script, effect, failure, mut released) = {
         let mut state = world.lock();
         let effect = state.faults.draw(&[Target::Model], None);
-        let fault = failure(model, effect);
+        let fault = failure(model, images, effect);
         let script = if fault.is_none() { state.scripts.take(model, &turns) } else { Script::default() };
         let failure = fault.or(script.status.map(|status| refusal(status, "The script made this request fail")));
         let name = |tool: &Value| text(tool.get("function").unwrap_or(tool), "/name").to_owned();
@@ -147,6 +116,7 @@ async fn respond<D: Dialect>(shared: &Shared, request: &HttpRequest, body: &[u8]
             model: model.to_owned(),
             messages,
             tools: array(&body, "/tools").iter().map(name).collect(),
+            images,
             status: failure.as_ref().map_or(200, |failure| failure.status),
         });
         (script, effect, failure, state.scripts.released.subscribe())
@@ -157,10 +127,16 @@ async fn respond<D: Dialect>(shared: &Shared, request: &HttpRequest, body: &[u8]
     tokio::time::sleep(Duration::from_millis(script.delay_ms)).await;
     failure.map_or(Ok(()), Err)?;
 
+    let pause = Duration::from_millis(script.chunk_delay_ms);
     let answer = answer(model, &turns, script);
     let response = if flag(&body, "/stream") == Some(true) {
-        let events = D::events(&answer, &body).into_iter().map(|event| Ok::<_, Infallible>(web::Bytes::from(event)));
-        HttpResponse::Ok().content_type("text/event-stream").streaming(futures_util::stream::iter(events))
+        let events = stream::iter(D::events(&answer, &body)).enumerate().then(move |(index, event)| async move {
+            if index > 0 && !pause.is_zero() {
+                tokio::time::sleep(pause).await;
+            }
+            Ok::<_, Infallible>(web::Bytes::from(event))
+        });
+        HttpResponse::Ok().content_type("text/event-stream").streaming(events)
     } else {
         HttpResponse::Ok().json(D::whole(&answer))
     };
@@ -177,25 +153,28 @@ fn newest_that_fit(turns: &[Turn], keep: usize) -> Vec<Turn> {
     turns.iter().skip(turns.len() - fitting.count()).cloned().collect()
 }
 
-fn failure(model: &str, effect: Option<Effect>) -> Option<Reply> {
+fn failure(model: &str, images: usize, effect: Option<Effect>) -> Option<Reply> {
     match effect {
         _ if !NAMES.contains(&model) => Some(refusal(404, &format!("The model `{model}` does not exist"))),
         Some(Effect::Status(status)) => Some(refusal(status, reason(status))),
         Some(Effect::RateLimit { retry_after, scope }) => Some(refusal(429, reason(429)).limited(retry_after, scope)),
         Some(Effect::BanPage) => Some(Reply::ban_page()),
+        _ if model == TEXT_ONLY && images > 0 => Some(refusal(400, &format!("`{model}` does not support image input"))),
         _ => None,
     }
 }
 
 fn answer(model: &str, turns: &[Turn], script: Script) -> Answer {
     let tokens = |text: &str| text.len().div_ceil(4);
-    let text = script.reply.or_else(|| script.tool_calls.is_empty().then(|| demo::reply(turns))).unwrap_or_default();
+    let is_usual = script.reply.is_none() && script.tool_calls.is_empty();
+    let calls = if is_usual { demo::calls(turns) } else { script.tool_calls };
+    let text = script.reply.or_else(|| calls.is_empty().then(|| demo::reply(turns))).unwrap_or_default();
     Answer {
         id: hex::encode(rand::random::<[u8; 8]>()),
         model: model.to_owned(),
         input_tokens: turns.iter().map(|turn| tokens(&turn.text)).sum(),
-        output_tokens: tokens(&text) + script.tool_calls.len(),
+        output_tokens: tokens(&text) + calls.len(),
         text,
-        calls: script.tool_calls,
+        calls,
     }
 }

@@ -3,7 +3,7 @@
 use actix_web::HttpRequest;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, OpenCalls, Turn, argument_pieces, content_text};
+use super::{Answer, Dialect, OpenCalls, ToolCall, Turn, argument_pieces};
 use crate::{
     clock,
     json::{flag, list, merged, text},
@@ -24,7 +24,12 @@ impl Dialect for OpenAi {
                 "tool" => open.answer(text(message, "/tool_call_id"))?,
                 _ => open.advance(list(message, "/tool_calls"))?,
             }
-            turns.push(Turn { role: role.to_owned(), text: content_text(message.get("content")) });
+            let calls = list(message, "/tool_calls").iter().map(read_call).collect();
+            let turn = Turn { calls, ..Turn::read(role, message.get("content"), "image_url") };
+            if turn.images > 0 && role != "user" {
+                return Err("only a `user` message can hold images");
+            }
+            turns.push(turn);
         }
         open.advance([])?;
         if turns.is_empty() { Err("`messages` must not be empty") } else { Ok(turns) }
@@ -52,6 +57,12 @@ impl Dialect for OpenAi {
             .map(|data| format!("data: {data}\n\n"))
             .collect()
     }
+}
+
+fn read_call(call: &Value) -> ToolCall {
+    let written = text(call, "/function/arguments");
+    let arguments = written.parse().unwrap_or_else(|_| written.into());
+    ToolCall { name: text(call, "/function/name").to_owned(), arguments }
 }
 
 fn envelope(answer: &Answer, object: &str, fields: Value) -> Value {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::Turn;
+use super::{
+    Turn,
+    conversation::{results, unanswered},
+};
 
 /// How the model answers some requests. With no reply, tool call or status, it gives its usual answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,14 +14,18 @@ use super::Turn;
 pub struct Script {
     /// Applies only if the messages since the model's last one hold this text.
     pub when: Option<String>,
+    /// Applies only after a tool's result that holds this text. `when` then also looks at the last user message.
+    pub after_tool: Option<String>,
     /// Applies only to this model.
     pub model: Option<String>,
     pub reply: Option<String>,
-    /// A script with calls does not apply to a tool's result, so it can't loop.
+    /// Without `after_tool`, a script with calls does not apply to a tool's result, so it can't loop.
     pub tool_calls: Vec<ToolCall>,
     /// Fails with this status.
     pub status: Option<u16>,
     pub delay_ms: u64,
+    /// The pause between the pieces of a streamed answer.
+    pub chunk_delay_ms: u64,
     /// Waits for [`World::release`](crate::World::release).
     pub hold: bool,
     /// How often it applies; for ever if absent.
@@ -26,7 +33,7 @@ pub struct Script {
 }
 
 /// A tool that the model calls.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolCall {
     pub name: String,
     pub arguments: serde_json::Value,
@@ -38,9 +45,19 @@ pub(crate) struct Scripts {
     pub released: watch::Sender<()>,
 }
 
-/// The messages that the model has not answered yet.
-pub fn unanswered(turns: &[Turn]) -> &[Turn] {
-    turns.rsplit(|turn| turn.role == "assistant" || turn.role == "system").find(|run| !run.is_empty()).unwrap_or(&[])
+impl Script {
+    fn applies(&self, model: &str, turns: &[Turn]) -> bool {
+        let results = results(turns);
+        let follows = match &self.after_tool {
+            Some(wanted) => results.iter().any(|result| result.contains(wanted)),
+            None => self.tool_calls.is_empty() || results.is_empty(),
+        };
+        let request = turns.iter().rfind(|turn| turn.role == "user").filter(|_| self.after_tool.is_some());
+        let mut searched = unanswered(turns).iter().chain(request);
+        follows
+            && self.model.as_ref().is_none_or(|wanted| wanted == model)
+            && self.when.as_ref().is_none_or(|wanted| searched.any(|turn| turn.text.contains(wanted)))
+    }
 }
 
 impl Scripts {
@@ -55,13 +72,8 @@ impl Scripts {
 
     /// Uses the oldest script that applies, or else the empty one.
     pub fn take(&mut self, model: &str, turns: &[Turn]) -> Script {
-        let newest = unanswered(turns);
         self.scripts.retain(|script| script.times != Some(0));
-        let found = self.scripts.iter_mut().find(|script| {
-            script.model.as_ref().is_none_or(|wanted| wanted == model)
-                && script.when.as_ref().is_none_or(|wanted| newest.iter().any(|turn| turn.text.contains(wanted)))
-                && (script.tool_calls.is_empty() || newest.iter().all(|turn| turn.role != "tool"))
-        });
+        let found = self.scripts.iter_mut().find(|script| script.applies(model, turns));
         found.map_or_else(Script::default, |script| {
             script.times = script.times.map(|times| times - 1);
             script.clone()

@@ -22,6 +22,7 @@ pub(super) fn schemas(document: &Value) -> Schemas {
 }
 
 fn body(carrier: Option<&Value>) -> Value {
-    let schema = carrier.and_then(|carrier| carrier.pointer("/content/application~1json/schema"));
+    let forms = ["/content/application~1json/schema", "/content/multipart~1form-data/schema"];
+    let schema = forms.iter().find_map(|form| carrier?.pointer(form));
     schema.cloned().unwrap_or_else(|| json!({"type": "null"}))
 }

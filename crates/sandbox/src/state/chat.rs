@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde_json::Value;
 
 use super::{State, User, capitalized, unknown};
 use crate::{
-    ChatKind, Platform, Standing,
+    ChatKind, Platform, Standing, clock,
     discord::permissions::{ADMINISTRATOR, EVERYONE},
     error::Result,
+    json::flag,
     seed::Seed,
 };
 
-const ADMIN_ROLE: &str = "admins";
+pub const ADMIN_ROLE: &str = "admins";
+const ADMIN_POSITION: i64 = 5;
+pub const BOT_POSITION: i64 = 3;
 
 /// A Discord guild or a Telegram group.
 #[derive(Clone)]
@@ -27,14 +31,26 @@ pub struct Community {
     pub members: IndexMap<String, Member>,
     /// Without `@everyone`.
     pub roles: IndexMap<String, GuildRole>,
+    pub everyone: GuildRole,
+    /// A guild's custom emojis, stickers and scheduled events, as Discord shows them.
+    pub emojis: Vec<Value>,
+    pub stickers: Vec<Value>,
+    pub events: Vec<Value>,
     seed: Seed,
 }
 
 #[derive(Clone)]
 pub struct Member {
     pub user: Arc<User>,
-    pub standing: Standing,
+    standing: Standing,
     pub roles: Vec<i64>,
+    /// When a time-out, a restriction or a ban ends by itself.
+    pub until: Option<i64>,
+    /// The Telegram permissions of someone who is restricted.
+    pub rights: Value,
+    pub nick: Option<String>,
+    /// The Discord voice channel that they are in.
+    pub voice: Option<i64>,
 }
 
 #[derive(Clone)]
@@ -44,6 +60,36 @@ pub struct GuildRole {
     pub permissions: u64,
     /// The bot whose managed role this is.
     pub bot: Option<i64>,
+    pub position: i64,
+    pub color: i64,
+    pub hoist: bool,
+    pub mentionable: bool,
+}
+
+impl GuildRole {
+    /// A role at the bottom of the hierarchy, where Discord puts a new one.
+    pub fn new(id: i64, label: &str, permissions: u64) -> Self {
+        Self {
+            id,
+            label: label.to_owned(),
+            permissions,
+            bot: None,
+            position: 1,
+            color: 0,
+            hoist: false,
+            mentionable: false,
+        }
+    }
+}
+
+impl Member {
+    pub fn standing(&self) -> Standing {
+        match (self.standing, self.until.is_some_and(|until| until <= clock::now())) {
+            (Standing::Restricted, true) => Standing::Member,
+            (Standing::Kicked, true) => Standing::Left,
+            (standing, _) => standing,
+        }
+    }
 }
 
 impl Community {
@@ -57,6 +103,10 @@ impl Community {
             owner,
             members: IndexMap::new(),
             roles: IndexMap::new(),
+            everyone: GuildRole { position: 0, ..GuildRole::new(chat_id(seed, name, kind), "@everyone", EVERYONE) },
+            emojis: Vec::new(),
+            stickers: Vec::new(),
+            events: Vec::new(),
             seed,
         }
     }
@@ -68,7 +118,7 @@ impl Community {
     }
 
     pub fn standing(&self, user: &User) -> Standing {
-        self.members.get(&user.name).map_or(Standing::Left, |member| member.standing)
+        self.members.get(&user.name).map_or(Standing::Left, Member::standing)
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Member> {
@@ -83,22 +133,43 @@ impl Community {
         self.members.get(&user.name).map_or(&[], |member| &member.roles)
     }
 
-    pub fn everyone(&self) -> GuildRole {
-        GuildRole { id: self.id, label: "@everyone".to_owned(), permissions: EVERYONE, bot: None }
+    /// Whether a Telegram restriction leaves someone this permission.
+    pub fn still_may(&self, user: &User, right: &str) -> bool {
+        self.members.get(&user.name).is_some_and(|member| flag(&member.rights, &format!("/{right}")) == Some(true))
+    }
+
+    pub fn all_roles(&self) -> impl Iterator<Item = &GuildRole> {
+        [&self.everyone].into_iter().chain(self.roles.values())
+    }
+
+    pub fn replace_role(&mut self, changed: &GuildRole) {
+        let roles = [&mut self.everyone].into_iter().chain(self.roles.values_mut());
+        roles.filter(|role| role.id == changed.id).for_each(|role| role.clone_from(changed));
     }
 
     /// The role of this name, made if it is new.
     pub fn role(&mut self, name: &str) -> &mut GuildRole {
         let id = self.seed.snowflake("role", &format!("{} {name}", self.name));
-        let permissions = if name == ADMIN_ROLE { ADMINISTRATOR } else { 0 };
-        self.roles.entry(name.to_owned()).or_insert(GuildRole { id, label: name.to_owned(), permissions, bot: None })
+        self.roles.entry(name.to_owned()).or_insert_with(|| match name {
+            ADMIN_ROLE => GuildRole { position: ADMIN_POSITION, ..GuildRole::new(id, name, ADMINISTRATOR) },
+            _ => GuildRole::new(id, name, 0),
+        })
     }
 
     pub fn set_standing(&mut self, user: &Arc<User>, standing: Standing) {
+        self.set_standing_until(user, standing, None);
+    }
+
+    pub fn set_standing_until(&mut self, user: &Arc<User>, standing: Standing, until: Option<i64>) {
         let roles = self.roles.iter().filter(|(_, role)| self.roles_of(user).contains(&role.id));
         let kept = roles.filter(|(name, _)| standing.is_in() && *name != ADMIN_ROLE);
         let kept: Vec<String> = kept.map(|(name, _)| name.clone()).collect();
-        self.members.insert(user.name.clone(), Member { user: user.clone(), standing, roles: Vec::new() });
+        let nick = self.members.get(&user.name).filter(|_| standing.is_in()).and_then(|member| member.nick.clone());
+        let (roles, rights) = (Vec::new(), Value::Null);
+        self.members.insert(
+            user.name.clone(),
+            Member { user: user.clone(), standing, roles, until, rights, nick, voice: None },
+        );
         if self.kind == ChatKind::Guild && standing.is_in() {
             self.set_roles(user, kept.iter().map(String::as_str));
         }
@@ -110,7 +181,7 @@ impl Community {
         let mut roles: Vec<i64> = names.into_iter().chain(admin).map(|name| self.role(name).id).collect();
         if user.is_bot() {
             let managed = self.role(&format!("{}-role", user.name));
-            (managed.label, managed.bot) = (user.username.clone(), Some(user.discord));
+            (managed.label, managed.bot, managed.position) = (user.username.clone(), Some(user.discord), BOT_POSITION);
             roles.push(managed.id);
         }
         roles.sort_unstable();
@@ -136,6 +207,10 @@ impl State {
 
     pub fn chat_mut(&mut self, name: &str) -> Result<&mut Community> {
         self.chats.get_mut(name).ok_or_else(|| unknown("chat", name))
+    }
+
+    pub fn save_chat(&mut self, chat: &Community) {
+        self.chats.insert(chat.name.clone(), chat.clone());
     }
 
     pub fn chats_on(&self, platform: Platform) -> impl Iterator<Item = &Community> {

@@ -1,7 +1,14 @@
 //! What every world starts as.
 
-use super::{Community, Overwrite, Room, State};
-use crate::{ChatKind, Platform, Standing, discord::permissions::VIEW_CHANNEL, seed::Seed};
+use super::{Community, Overwrite, Room, State, chat::BOT_POSITION};
+use crate::{
+    ChatKind, Platform, Standing,
+    discord::{
+        expressions,
+        permissions::{CREATOR, MODERATOR, VIEW_CHANNEL},
+    },
+    seed::Seed,
+};
 
 const KEEP_BY_DEFAULT: usize = 200;
 
@@ -30,6 +37,19 @@ impl State {
 
         guild.set_roles(ben, ["moderators"]);
         guild.set_roles(cleo, ["supporters"]);
+        for (name, position, permissions) in [
+            ("moderators", BOT_POSITION + 1, MODERATOR),
+            ("discord-role", BOT_POSITION, MODERATOR | CREATOR),
+            ("supporters", BOT_POSITION - 1, 0),
+        ] {
+            let role = guild.role(name);
+            (role.position, role.permissions) = (position, permissions);
+        }
+        guild.emojis = ["shipit", "party", "blob"]
+            .map(|name| expressions::emoji(seed.snowflake("emoji", name), name, false))
+            .into();
+        guild.stickers =
+            vec![expressions::sticker(&guild, seed.snowflake("sticker", "wave"), "wave", "wave", "A wave")];
         let general = state.add_room_to(&guild, "general");
         state.add_room_to(&guild, "support");
         let staff = state.add_room_to(&guild, "staff");
@@ -61,6 +81,9 @@ impl State {
             rooms: Default::default(),
             logs: Default::default(),
             arrivals: Default::default(),
+            files: Default::default(),
+            interactions: Default::default(),
+            forms: Default::default(),
             revocations: Default::default(),
             discord: Default::default(),
             telegram: Default::default(),

@@ -112,6 +112,13 @@ impl State {
                 Platform::Discord => discord::markdown::render(self, room, &message.content.text).spans(),
                 Platform::Telegram => message.content.spans(),
             },
+            buttons: message.keyboard.buttons.iter().map(|button| button.label.clone()).collect(),
+            edited: message.edited_at.is_some(),
+            reactions: message.reactions.keys().filter_map(|it| it.split(':').next()).map(str::to_owned).collect(),
+            pinned: message.pinned_at.is_some(),
+            attachments: message.files.iter().map(|file| file.name.clone()).collect(),
+            stickers: message.stickers.iter().map(|(name, _)| name.clone()).collect(),
+            poll: message.poll.as_ref().map(|poll| poll.question.clone()),
         }
     }
 }

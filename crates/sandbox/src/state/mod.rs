@@ -3,13 +3,20 @@
 mod chat;
 mod demo;
 mod describe;
+mod file;
+mod interaction;
+mod message;
 mod room;
 
 use std::{collections::HashMap, sync::Arc};
 
+use actix_web::web::Bytes;
 pub use chat::{Community, GuildRole};
+pub use file::File;
 use indexmap::IndexMap;
-pub use room::{GENERAL_TOPIC, Log, Message, Overwrite, Room};
+pub use interaction::{Form, Interaction, Response};
+pub use message::{Button, Keyboard, Log, Message, Poll};
+pub use room::{GENERAL_TOPIC, Overwrite, Room};
 
 use crate::{
     Error, Event, Platform,
@@ -63,8 +70,12 @@ pub struct State {
     pub chats: IndexMap<String, Community>,
     pub rooms: IndexMap<String, Room>,
     pub logs: HashMap<String, Log>,
-    /// The place of each message that is kept, oldest first. It bounds all the logs together.
-    arrivals: Queue<String>,
+    /// The place and id of each message that is kept, oldest first. It bounds all the logs together.
+    arrivals: Queue<(String, i64)>,
+    files: Queue<(File, Bytes)>,
+    pub interactions: Queue<Interaction>,
+    /// The modal that each person has open.
+    pub forms: HashMap<String, Form>,
     /// How many tokens each bot has had revoked.
     pub revocations: HashMap<String, u16>,
     pub discord: HashMap<i64, discord::Account>,
@@ -90,9 +101,21 @@ pub fn vacant<T>(taken: &IndexMap<String, T>, name: &str) -> Result<()> {
     require(!taken.contains_key(name), format!("the name `{name}` is taken"))
 }
 
+/// The name of something that a bot made: its label if that will do, or else its kind and id.
+pub fn name_for<T>(taken: &IndexMap<String, T>, label: &str, kind: &str, id: i64) -> String {
+    let is_reserved =
+        label.contains("-dm-") || label.ends_with("-role") || [chat::ADMIN_ROLE, "everyone"].contains(&label);
+    if vacant(taken, label).is_ok() && !is_reserved { label.to_owned() } else { format!("{kind}-{id}") }
+}
+
 impl State {
     pub fn note(&mut self, event: Event) {
         self.record.push(event, self.keep);
+    }
+
+    pub fn note_act(&mut self, bot: &User, operation: &str, room: Option<&Room>, detail: &str) {
+        let (bot, place) = (bot.name.clone(), room.map(|room| room.name.clone()));
+        self.note(Event::Acted { bot, operation: operation.to_owned(), place, detail: detail.to_owned() });
     }
 
     pub fn note_violations(&mut self, bot: &User, operation: &str, problems: Vec<String>) {

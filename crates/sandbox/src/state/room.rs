@@ -1,13 +1,13 @@
-//! Places, and the messages in them.
+//! Places, and who can use them.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use super::{Community, State, User, unknown};
+use serde_json::{Value, json};
+
+use super::{Community, Message, State, User, unknown};
 use crate::{
-    ChatKind, Event, PlaceKind, Platform, Standing, clock, discord, error::Result, queue::weigh, transcript::Styled,
+    ChatKind, PlaceKind, Platform, Standing, discord,
+    error::{Result, require},
 };
 
 /// The topic of a forum's messages that have none.
@@ -35,6 +35,8 @@ pub struct Room {
     /// A thread that went quiet.
     pub archived: bool,
     pub overwrites: Vec<Overwrite>,
+    /// The fields of a Discord channel that are not at their defaults, such as `type` and `position`.
+    pub settings: Value,
 }
 
 #[derive(Clone)]
@@ -43,34 +45,6 @@ pub struct Overwrite {
     pub is_member: bool,
     pub allow: u64,
     pub deny: u64,
-}
-
-#[derive(Default)]
-pub struct Log {
-    pub messages: VecDeque<Message>,
-    /// Until when each bot is typing, by username.
-    pub typing: BTreeMap<String, i64>,
-}
-
-#[derive(Clone)]
-pub struct Message {
-    pub id: i64,
-    pub author: Arc<User>,
-    pub at: i64,
-    pub content: Styled,
-    pub reply_to: Option<i64>,
-    pub nonce: Option<String>,
-    pub pings: discord::mentions::Pings,
-    /// Posted as the chat itself.
-    pub anonymous: bool,
-}
-
-impl Message {
-    pub fn new(platform: Platform, author: &Arc<User>, content: Styled, reply_to: Option<i64>) -> Self {
-        let id = if platform == Platform::Discord { clock::snowflake() } else { clock::tick() };
-        let (author, at) = (author.clone(), clock::now());
-        Self { id, author, at, content, reply_to, nonce: None, pings: Default::default(), anonymous: false }
-    }
 }
 
 impl Room {
@@ -89,6 +63,7 @@ impl Room {
             closed: false,
             archived: false,
             overwrites: Vec::new(),
+            settings: Value::Null,
         }
     }
 
@@ -116,13 +91,25 @@ impl State {
 
     /// Adds a channel, a topic, or a plain group's one place.
     pub fn add_room_to(&mut self, chat: &Community, name: &str) -> Room {
+        self.add_room(self.new_room_in(chat, name))
+    }
+
+    pub fn new_room_in(&self, chat: &Community, name: &str) -> Room {
+        // A bot's topics have ids from the clock.
+        let last_topic = self.rooms_of(chat).filter(|room| !room.owner.is_bot()).map(|room| room.id).max();
         let (kind, id) = match chat.kind {
             ChatKind::Guild => (PlaceKind::Channel, self.seed.snowflake("channel", name)),
-            ChatKind::Forum => (PlaceKind::Topic, GENERAL_TOPIC + self.rooms_of(chat).count() as i64),
+            ChatKind::Forum => (PlaceKind::Topic, last_topic.map_or(GENERAL_TOPIC, |last| last + 1)),
             ChatKind::Group | ChatKind::Supergroup => (PlaceKind::Group, GENERAL_TOPIC),
         };
         let room = Room::new(name, chat.kind.platform(), kind, id, &chat.owner);
-        self.add_room(Room { chat: Some(chat.name.clone()), ..room })
+        Room { chat: Some(chat.name.clone()), settings: json!({"position": self.rooms_of(chat).count()}), ..room }
+    }
+
+    /// Removes a place with its messages and threads.
+    pub fn remove_room(&mut self, name: &str) {
+        self.rooms.retain(|_, room| room.name != name && room.parent.as_deref() != Some(name));
+        self.logs.retain(|place, _| self.rooms.contains_key(place));
     }
 
     pub fn open_dm(&mut self, platform: Platform, bot: &Arc<User>, person: &Arc<User>) -> Room {
@@ -145,12 +132,11 @@ impl State {
         known.ok_or_else(|| unknown("place", name))
     }
 
-    /// Bots can open threads without end, so only the newest are kept.
+    /// Bots can open threads and topics without end, so only the newest are kept.
     pub fn forget_old_threads(&mut self) {
         let by_bots = self.rooms.values().filter(|room| room.owner.is_bot());
         if let Some(name) = by_bots.rev().nth(self.keep).map(|room| room.name.clone()) {
-            self.rooms.shift_remove(&name);
-            self.logs.remove(&name);
+            self.remove_room(&name);
         }
     }
 
@@ -179,46 +165,22 @@ impl State {
             (Some(chat), Platform::Telegram) => match chat.standing(user) {
                 Standing::Admin => true,
                 Standing::Member => !room.closed || chat.owner.name == user.name,
-                Standing::Restricted | Standing::Left | Standing::Kicked => false,
+                Standing::Restricted => !room.closed && chat.still_may(user, "can_send_messages"),
+                Standing::Left | Standing::Kicked => false,
             },
         }
     }
 
-    pub fn messages(&self, room: &Room) -> impl DoubleEndedIterator<Item = &Message> + use<'_> {
-        self.logs.get(&room.name).into_iter().flat_map(|log| &log.messages)
-    }
-
-    pub fn message(&self, room: &Room, id: i64) -> Option<&Message> {
-        self.messages(room).rfind(|message| message.id == id)
-    }
-
-    /// Stores a message, and records it.
-    pub fn store(&mut self, room: &Room, message: &Message) {
-        let (author, place) = (message.author.name.clone(), room.name.clone());
-        let log = self.logs.entry(place.clone()).or_default();
-        log.typing.remove(&message.author.username);
-        log.messages.push_back(message.clone());
-        let Styled { text, entities } = &message.content;
-        let bytes = text.len() + weigh(entities) + size_of_val(entities.as_slice());
-        for oldest in self.arrivals.push(place.clone(), bytes, self.keep) {
-            if let Some(Log { messages, .. }) = self.logs.get_mut(&oldest) {
-                messages.pop_front();
-                // Or each place would hold on to room for as many messages as it ever had.
-                messages.shrink_to(2 * messages.len());
-            }
-        }
-        let (id, text) = (message.id.to_string(), message.content.text.clone());
-        self.note(if message.author.is_bot() {
-            let (nonce, reply_to) = (message.nonce.clone(), message.reply_to.map(|id| id.to_string()));
-            Event::Stored { bot: author, place, message: id, text, nonce, reply_to, pinged: message.pings.names() }
-        } else {
-            Event::Said { person: author, place, message: id, text }
-        });
-    }
-
-    pub fn show_typing(&mut self, room: &Room, bot: &User, milliseconds: i64) {
-        let log = self.logs.entry(room.name.clone()).or_default();
-        log.typing.insert(bot.username.clone(), clock::now() + milliseconds);
-        self.note(Event::Typing { bot: bot.name.clone(), place: room.name.clone() });
+    /// A message that a person acts on, if they can see it.
+    pub fn seen_by(&mut self, person: &str, place: &str, message: &str) -> Result<(Arc<User>, Room, Message)> {
+        let (user, room) = (self.person(person)?, self.room(place)?);
+        let sees = match (self.chat_of(&room), room.platform) {
+            (Some(chat), Platform::Telegram) => chat.standing(&user).is_in(),
+            (Some(_), Platform::Discord) => discord::permissions::in_room(self, &room, &user) != 0,
+            (None, _) => room.has_member(&user),
+        };
+        require(sees, format!("`{person}` cannot see `{place}`"))?;
+        let message = self.message_named(&room, message)?;
+        Ok((user, room, message))
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, web};
 use serde_json::{Value, json};
 
-use super::{chats, poll, refusal, send, webhook};
+use super::{buttons, chats, edits, files, marks, media, members, poll, refusal, send, topics, webhook};
 use crate::{
     Effect, Platform, Scope, Target,
     exchange::{Exchange, Outcome, Reply},
     json::{from_form, integer, merged},
     registry::Bearer,
     server::Shared,
-    state::{State, User},
+    state::{Room, State, User},
 };
 
 /// What a method is given.
@@ -20,24 +20,59 @@ pub struct Call<'a> {
     pub shared: &'a Shared,
     pub bearer: &'a Bearer,
     pub bot: &'a Arc<User>,
+    pub method: &'a str,
     pub parameters: &'a Value,
+}
+
+impl Call<'_> {
+    /// Records that the call took effect, and gives the usual answer.
+    pub fn acted(&self, state: &mut State, room: &Room, detail: &str) -> Value {
+        state.note_act(self.bot, self.method, Some(room), detail);
+        true.into()
+    }
 }
 
 type Handler = fn(&mut State, &Call) -> Outcome;
 
 /// It waits, so it can't run under the world's lock as the other methods do.
 const GET_UPDATES: &str = "getUpdates";
-const METHODS: [(&str, Handler); 10] = [
-    ("getMe", chats::get_me),
-    ("getChat", chats::get_chat),
-    ("getChatMember", chats::get_member),
-    ("getChatMemberCount", chats::count_members),
-    ("leaveChat", chats::leave),
-    ("sendMessage", send::message),
-    ("sendChatAction", send::chat_action),
-    ("setWebhook", webhook::set),
-    ("deleteWebhook", webhook::delete),
-    ("getWebhookInfo", webhook::info),
+const PLAIN: &[Target] = &[Target::Request];
+const POLL: &[Target] = &[Target::Request, Target::Poll];
+const SEND: &[Target] = &[Target::Request, Target::Send];
+const EDIT: &[Target] = &[Target::Request, Target::Edit];
+const ACTION: &[Target] = &[Target::Request, Target::Action];
+const MEDIA: &[Target] = &[Target::Request, Target::Send, Target::Action];
+/// Each with the faults that can strike it.
+const METHODS: &[(&str, &[Target], Handler)] = &[
+    ("getMe", PLAIN, chats::get_me),
+    ("getChat", PLAIN, chats::get_chat),
+    ("getChatMember", PLAIN, chats::get_member),
+    ("getChatMemberCount", PLAIN, chats::count_members),
+    ("getChatAdministrators", PLAIN, members::administrators),
+    ("restrictChatMember", ACTION, members::restrict),
+    ("banChatMember", ACTION, members::ban),
+    ("unbanChatMember", ACTION, members::unban),
+    ("leaveChat", PLAIN, chats::leave),
+    ("sendMessage", SEND, send::message),
+    ("sendChatAction", PLAIN, send::chat_action),
+    ("sendMessageDraft", EDIT, edits::draft),
+    ("editMessageText", EDIT, edits::edit_text),
+    ("editMessageReplyMarkup", EDIT, edits::edit_markup),
+    ("deleteMessage", ACTION, edits::delete),
+    ("answerCallbackQuery", PLAIN, buttons::answer),
+    ("setMessageReaction", ACTION, marks::react),
+    ("pinChatMessage", ACTION, marks::pin),
+    ("unpinChatMessage", ACTION, marks::unpin),
+    ("sendPoll", MEDIA, media::send_poll),
+    ("sendSticker", MEDIA, media::send_sticker),
+    ("getStickerSet", PLAIN, media::sticker_set),
+    ("getFile", PLAIN, files::get),
+    ("createForumTopic", ACTION, topics::create),
+    ("editForumTopic", ACTION, topics::edit),
+    ("deleteForumTopic", ACTION, topics::delete),
+    ("setWebhook", PLAIN, webhook::set),
+    ("deleteWebhook", PLAIN, webhook::delete),
+    ("getWebhookInfo", PLAIN, webhook::info),
 ];
 
 pub async fn serve(
@@ -52,7 +87,7 @@ pub async fn serve(
         Ok(None) => return refusal(if token.contains(':') { 401 } else { 404 }, "").into(),
         Err(full) => return refusal(503, &full.to_string()).into(),
     };
-    let mut names = METHODS.iter().map(|(name, _)| *name).chain([GET_UPDATES]);
+    let mut names = METHODS.iter().map(|(name, ..)| *name).chain([GET_UPDATES]);
     let parameters = parameters(&request, &body);
     let mut exchange = Exchange {
         platform: Platform::Telegram,
@@ -73,7 +108,7 @@ pub async fn serve(
 }
 
 fn parameters(request: &HttpRequest, body: &[u8]) -> Option<Value> {
-    let form = |bytes| from_form(bytes, &["text", "secret_token"]);
+    let form = |bytes| from_form(bytes, &["text", "secret_token", "callback_query_id", "file_id", "name", "question"]);
     let from_body = match request.content_type() {
         _ if body.is_empty() => Value::Null,
         "application/json" => serde_json::from_slice(body).ok().filter(Value::is_object)?,
@@ -90,17 +125,15 @@ async fn answer(shared: &Shared, exchange: &mut Exchange) -> Outcome {
         if bearer.is_revoked(state) {
             return Err(refusal(401, ""));
         }
-        let call = Call { shared, bearer, bot: &bearer.user, parameters };
-        *place = chats::room(state, &call).ok().map(|room| room.name);
-        let target = match operation.as_str() {
-            "sendMessage" => Target::Send,
-            GET_UPDATES => Target::Poll,
-            _ => Target::Request,
-        };
-        *effect = state.faults.draw(&[Target::Request, target], Some(&call.bot.name));
-        obstruct(state, &call, *effect, target)?;
+        let call = Call { shared, bearer, bot: &bearer.user, method: operation, parameters };
+        let room = chats::message(state, &call).map(|(room, _)| room).or_else(|_| chats::room(state, &call));
+        *place = room.ok().map(|room| room.name);
+        let method = METHODS.iter().find(|(name, ..)| name == operation);
+        let targets = if operation == GET_UPDATES { POLL } else { method.map_or(PLAIN, |(_, targets, _)| targets) };
+        *effect = state.faults.draw(targets, Some(&call.bot.name));
+        obstruct(state, &call, *effect)?;
         if operation != GET_UPDATES {
-            let (_, handler) = METHODS.iter().find(|(name, _)| name == operation).ok_or_else(|| refusal(404, ""))?;
+            let (.., handler) = method.ok_or_else(|| refusal(404, ""))?;
             return handler(state, &call);
         }
     }
@@ -108,7 +141,7 @@ async fn answer(shared: &Shared, exchange: &mut Exchange) -> Outcome {
 }
 
 /// Refuses a request for a fault that strikes now, or for an injected limit that still holds.
-fn obstruct(state: &mut State, call: &Call, effect: Option<Effect>, target: Target) -> Outcome<()> {
+fn obstruct(state: &mut State, call: &Call, effect: Option<Effect>) -> Outcome<()> {
     let chat = integer(call.parameters, "/chat_id");
     let limits = &mut state.telegram_account(call.bot).limits;
     match effect {
@@ -119,7 +152,7 @@ fn obstruct(state: &mut State, call: &Call, effect: Option<Effect>, target: Targ
             Err(limits.impose(chat.filter(|_| scope != Scope::Global), retry_after))
         }
         // Flood control never keeps a bot from receiving.
-        _ if target == Target::Poll => Ok(()),
+        _ if call.method == GET_UPDATES => Ok(()),
         _ => limits.check_imposed(chat),
     }
 }

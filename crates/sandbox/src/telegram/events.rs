@@ -6,35 +6,44 @@ use serde_json::{Value, json};
 
 use super::{formatting, objects};
 use crate::{
-    Platform, Standing, clock,
+    Standing, clock,
     state::{Community, Message, Room, State, User},
 };
 
-fn push(state: &mut State, bots: &[Arc<User>], kind: &str, payload: &Value) {
+pub fn push(state: &mut State, bots: &[Arc<User>], kind: &str, payload: &Value) {
     let keep = state.keep;
     bots.iter().for_each(|bot| state.telegram_account(bot).push(kind, payload, keep));
 }
 
-/// Posts what a person typed.
-pub fn say(
-    state: &mut State,
-    room: &Room,
-    person: &Arc<User>,
-    typed: &str,
-    reply_to: Option<i64>,
-    anonymous: bool,
-) -> Message {
-    let content = formatting::recognize(typed.trim());
-    let message = Message { anonymous, ..Message::new(Platform::Telegram, person, content, reply_to) };
+/// Posts what a person typed. Each file after the first is a message of its own.
+pub fn say(state: &mut State, room: &Room, mut first: Message, typed: &str) -> Message {
+    let more = first.files.split_off(first.files.len().min(1));
+    first.extra = (!more.is_empty()).then(|| json!({"media_group_id": first.id.to_string()})).into();
+    let more: Vec<_> =
+        more.into_iter().map(|file| Message { id: clock::tick(), files: vec![file], ..first.clone() }).collect();
+    first.content = formatting::recognize(typed.trim());
+    for message in [&first].into_iter().chain(&more) {
+        state.store(room, message);
+        announce(state, room, message, "message");
+    }
+    first
+}
+
+/// Changes a person's message to what they typed.
+pub fn retype(state: &mut State, room: &Room, mut message: Message, typed: &str) -> Message {
+    message.content = formatting::recognize(typed.trim());
+    state.store_edit(room, &mut message);
+    announce(state, room, &message, "edited_message");
+    message
+}
+
+fn announce(state: &mut State, room: &Room, message: &Message, kind: &str) {
     let mut bots = state.bots_near(room);
     bots.retain(|bot| {
-        !state.telegram_account(bot).is_private_in(room.chat.as_ref())
-            || passes_privacy_mode(state, room, &message, bot)
+        !state.telegram_account(bot).is_private_in(room.chat.as_ref()) || passes_privacy_mode(state, room, message, bot)
     });
-    state.store(room, &message);
-    let payload = objects::message(state, room, &message);
-    push(state, &bots, "message", &payload);
-    message
+    let payload = objects::message(state, room, message);
+    push(state, &bots, kind, &payload);
 }
 
 /// A plain mention does not.
@@ -50,16 +59,16 @@ fn passes_privacy_mode(state: &State, room: &Room, message: &Message, bot: &User
         || state.chat_of(room).is_some_and(|chat| chat.standing(bot) == Standing::Admin)
 }
 
-fn member_update(chat: Value, by: &User, who: &User, (before, after): (Standing, Standing)) -> Value {
+fn member_update(chat: Value, by: &User, [before, after]: [Value; 2]) -> Value {
     json!({
         "chat": chat, "from": objects::user(by), "date": clock::now() / 1000,
-        "old_chat_member": objects::member(who, before, false), "new_chat_member": objects::member(who, after, false),
+        "old_chat_member": before, "new_chat_member": after,
     })
 }
 
-pub fn member_changed(state: &mut State, chat: &Community, who: &Arc<User>, before: Standing, by: &User) {
-    let after = chat.standing(who);
-    let update = member_update(objects::group(chat), by, who, (before, after));
+pub fn member_changed(state: &mut State, earlier: &Community, chat: &Community, who: &Arc<User>, by: &User) {
+    let (before, after) = (earlier.standing(who), chat.standing(who));
+    let update = member_update(objects::group(chat), by, [earlier, chat].map(|chat| objects::member_of(chat, who)));
     if who.is_bot() {
         state.telegram_account(who).still_private.retain(|name| after.is_in() || *name != chat.name);
         push(state, std::slice::from_ref(who), "my_chat_member", &update);
@@ -76,9 +85,10 @@ pub fn member_changed(state: &mut State, chat: &Community, who: &Arc<User>, befo
 }
 
 pub fn block_changed(state: &mut State, dm: &Room) {
-    let change = if dm.closed { (Standing::Member, Standing::Kicked) } else { (Standing::Kicked, Standing::Member) };
+    let change = if dm.closed { [Standing::Member, Standing::Kicked] } else { [Standing::Kicked, Standing::Member] };
     for bot in state.bots_near(dm) {
-        let update = member_update(objects::chat(state, dm), &dm.owner, &bot, change);
+        let update =
+            member_update(objects::chat(state, dm), &dm.owner, change.map(|standing| objects::member(&bot, standing)));
         push(state, &[bot], "my_chat_member", &update);
     }
 }

@@ -36,7 +36,7 @@ pub fn recognize(typed: &str) -> Styled {
     styled
 }
 
-/// Reads the text and formatting of a `sendMessage` call.
+/// Reads the text and formatting of a call that sends or edits text.
 pub fn read(parameters: &Value) -> Outcome<Styled> {
     let raw = text(parameters, "/text");
     if raw.len() > MAX_RAW_BYTES {

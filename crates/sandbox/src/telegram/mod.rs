@@ -2,14 +2,21 @@
 
 mod account;
 pub mod api;
+pub mod buttons;
 mod chats;
+mod edits;
 pub mod events;
+pub mod files;
 mod formatting;
 mod html;
 mod limits;
+mod marks;
+mod media;
+mod members;
 mod objects;
 mod poll;
 mod send;
+mod topics;
 mod webhook;
 
 pub use account::Account;
@@ -19,6 +26,7 @@ use crate::exchange::{Reply, reason};
 
 /// The most UTF-16 code units in a message.
 pub const MAX_TEXT: usize = 4096;
+pub const MAX_CAPTION: usize = 1024;
 
 /// An error in Telegram's form, such as `Bad Request: chat not found`.
 fn refusal(status: u16, detail: &str) -> Reply {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::{files, media};
 use crate::{
     ChatKind, Standing, clock,
     json::{merged, without_nulls},
@@ -9,9 +10,11 @@ use crate::{
 };
 
 const ANONYMOUS_ADMIN: i64 = 1_087_968_824;
+pub const TOPIC_COLOR: i64 = 0x6F_B9F0;
 const ADMIN_RIGHTS: &str = "can_manage_chat can_delete_messages can_manage_video_chats can_restrict_members \
-    can_promote_members can_change_info can_invite_users can_post_stories can_edit_stories can_delete_stories";
-const MEMBER_RIGHTS: &str = "can_send_messages can_send_audios can_send_documents can_send_photos can_send_videos \
+    can_promote_members can_change_info can_invite_users can_post_stories can_edit_stories can_delete_stories \
+    can_pin_messages can_manage_topics";
+pub const MEMBER_RIGHTS: &str = "can_send_messages can_send_audios can_send_documents can_send_photos can_send_videos \
     can_send_video_notes can_send_voice_notes can_send_polls can_send_other_messages can_add_web_page_previews \
     can_react_to_messages can_edit_tag can_change_info can_invite_users can_pin_messages can_manage_topics";
 
@@ -40,9 +43,23 @@ pub fn chat(state: &State, room: &Room) -> Value {
     state.chat_of(room).map_or_else(|| merged(names(&room.owner), json!({"type": "private"})), group)
 }
 
-pub fn member(who: &User, standing: Standing, is_owner: bool) -> Value {
+/// What a group lets its members do.
+pub fn default_permissions() -> Value {
+    merged(flags(MEMBER_RIGHTS, true), flags("can_edit_tag can_change_info can_pin_messages can_manage_topics", false))
+}
+
+pub fn member_of(chat: &Community, who: &User) -> Value {
+    let standing = chat.standing(who);
+    if chat.owner.name == who.name && standing.is_in() {
+        return json!({"status": "creator", "is_anonymous": false, "user": user(who)});
+    }
+    let limited = chat.members.get(&who.name).filter(|_| matches!(standing, Standing::Restricted | Standing::Kicked));
+    let terms = limited.map(|it| merged(json!({"until_date": it.until.unwrap_or_default() / 1000}), it.rights.clone()));
+    merged(member(who, standing), terms.into())
+}
+
+pub fn member(who: &User, standing: Standing) -> Value {
     let status = match standing {
-        _ if is_owner && standing.is_in() => json!({"status": "creator", "is_anonymous": false}),
         Standing::Admin => {
             let admin = json!({"status": "administrator", "can_be_edited": false, "is_anonymous": false});
             merged(admin, flags(ADMIN_RIGHTS, true))
@@ -66,7 +83,7 @@ pub fn service_message(chat: Value, from: &User, what: Value) -> Value {
 pub fn topic_opening(state: &State, room: &Room) -> Value {
     let what = json!({
         "message_id": room.id, "message_thread_id": room.id, "is_topic_message": true,
-        "forum_topic_created": {"name": room.label, "icon_color": 0x6F_B9F0},
+        "forum_topic_created": {"name": room.label, "icon_color": TOPIC_COLOR},
     });
     service_message(chat(state, room), &room.owner, what)
 }
@@ -78,13 +95,18 @@ pub fn message(state: &State, room: &Room, message: &Message) -> Value {
         let thread = room.topic().or(message.reply_to.filter(|_| in_supergroup));
         let placeholder =
             json!({"id": ANONYMOUS_ADMIN, "is_bot": true, "first_name": "Group", "username": "GroupAnonymousBot"});
-        without_nulls(json!({
+        let (text, entities) =
+            if message.files.is_empty() { ("text", "entities") } else { ("caption", "caption_entities") };
+        let common = without_nulls(json!({
             "message_id": message.id, "message_thread_id": thread, "is_topic_message": room.topic().map(|_| true),
             "from": if message.anonymous { placeholder } else { user(&message.author) },
             "sender_chat": message.anonymous.then(|| chat(state, room)),
-            "chat": chat(state, room), "date": message.at / 1000, "text": message.content.text,
-            "entities": Some(&message.content.entities).filter(|entities| !entities.is_empty()),
-        }))
+            "chat": chat(state, room), "date": message.at / 1000, "edit_date": message.edited_at.map(|at| at / 1000),
+            text: Some(&message.content.text).filter(|text| !text.is_empty()),
+            entities: Some(&message.content.entities).filter(|entities| !entities.is_empty()),
+            "reply_markup": message.keyboard.markup, "poll": message.poll.as_ref().map(|poll| media::poll(message.id, poll)),
+        }));
+        merged(merged(common, message.files.first().map(files::fields).into()), message.extra.clone())
     };
     let replied = message.reply_to.and_then(|id| state.message(room, id)).map(render);
     let replied = replied.or_else(|| room.topic().map(|_| topic_opening(state, room)));

@@ -1,6 +1,6 @@
 //! `sendMessage` and `sendChatAction`.
 
-use super::{api::Call, chats, formatting, objects, refusal};
+use super::{api::Call, buttons, chats, formatting, objects, refusal};
 use crate::{
     PlaceKind, Platform,
     discord::mentions::Pings,
@@ -14,7 +14,7 @@ const TYPING_MS: i64 = 5000;
 const ACTIONS: &str = "typing upload_photo record_video upload_video record_voice upload_voice upload_document \
     choose_sticker find_location record_video_note upload_video_note";
 
-fn writable_room(state: &State, call: &Call) -> Outcome<Room> {
+pub fn writable_room(state: &State, call: &Call) -> Outcome<Room> {
     let room = chats::room(state, call)?;
     match room.kind {
         _ if state.can_write(&room, call.bot) => Ok(room),
@@ -27,21 +27,32 @@ fn writable_room(state: &State, call: &Call) -> Outcome<Room> {
 pub fn message(state: &mut State, call: &Call) -> Outcome {
     let room = writable_room(state, call)?;
     let content = formatting::read(call.parameters)?;
+    let pings = pings(state, &content);
+    post(state, call, &room, Message { pings, ..Message::new(Platform::Telegram, call.bot, content, None) })
+}
+
+/// Sends a message of any kind, with the reply and the buttons that the call asks for.
+pub fn post(state: &mut State, call: &Call, room: &Room, message: Message) -> Outcome {
+    let keyboard = buttons::read(call.parameters)?;
     let asked = integer(call.parameters, "/reply_parameters/message_id");
-    let reply_to = asked.filter(|&id| state.message(&room, id).is_some());
+    let reply_to = asked.filter(|&id| state.message(room, id).is_some());
     if reply_to != asked && flag(call.parameters, "/reply_parameters/allow_sending_without_reply") != Some(true) {
         return Err(refusal(400, "message to be replied not found"));
     }
-    let chat_id = state.chat_of(&room).map_or(room.id, |chat| chat.id);
-    state.telegram_account(call.bot).limits.take(chat_id)?;
-    let message =
-        Message { pings: pings(state, &content), ..Message::new(Platform::Telegram, call.bot, content, reply_to) };
-    state.store(&room, &message);
-    Ok(objects::message(state, &room, &message))
+    count(state, call, room)?;
+    let message = Message { reply_to, keyboard, ..message };
+    state.store(room, &message);
+    Ok(objects::message(state, room, &message))
+}
+
+/// Counts a message or an edit against the flood limits.
+pub fn count(state: &mut State, call: &Call, room: &Room) -> Outcome<()> {
+    let chat_id = chats::id(state, room);
+    state.telegram_account(call.bot).limits.take(chat_id)
 }
 
 /// Whom a message names: by `@username` outside code, by an entity, or by a link to their id.
-fn pings(state: &State, content: &Styled) -> Pings {
+pub fn pings(state: &State, content: &Styled) -> Pings {
     let spans = content.spans();
     let prose = spans.iter().filter(|span| !span.styles.iter().any(|style| style == "code" || style == "pre"));
     let words = prose.flat_map(|span| formatting::recognize(&span.text).spans());

@@ -3,7 +3,7 @@
 use crate::{
     Chat, ChatKind, Error, Person, Place, PlaceKind, Platform, Standing, World, discord,
     error::{Result, require},
-    state::{Community, Overwrite, Room, vacant},
+    state::{Community, GuildRole, Overwrite, Room, vacant},
     telegram,
 };
 
@@ -67,7 +67,7 @@ impl World {
         let after = state.chat(chat)?.clone();
         match after.kind.platform() {
             Platform::Discord => discord::events::member_changed(state, &before, &after, &user),
-            Platform::Telegram => telegram::events::member_changed(state, &after, &user, before.standing(&user), &by),
+            Platform::Telegram => telegram::events::member_changed(state, &before, &after, &user, &by),
         }
         Ok(())
     }
@@ -81,6 +81,32 @@ impl World {
         state.chat_mut(chat)?.set_roles(&user, roles.iter().copied());
         let after = state.chat(chat)?.clone();
         discord::events::member_changed(state, &before, &after, &user);
+        Ok(())
+    }
+
+    /// Sets what a role, or `everyone`, may do throughout its guild.
+    pub fn set_role_permissions(&self, chat: &str, role: &str, permissions: u64) -> Result<()> {
+        let state = &mut *self.lock();
+        let mut guild = state.chat(chat)?.clone();
+        require(guild.kind == ChatKind::Guild, "only guilds have roles")?;
+        let found = guild.roles.get(role).or((role == "everyone").then_some(&guild.everyone));
+        let found = found.ok_or_else(|| Error::Unknown { kind: "role", name: role.to_owned() })?;
+        let changed = GuildRole { permissions, ..found.clone() };
+        guild.replace_role(&changed);
+        state.save_chat(&guild);
+        discord::events::role_changed(state, &guild, &changed, "UPDATE");
+        Ok(())
+    }
+
+    /// Puts a person in a guild's voice channel, made if it is new, or in none.
+    pub fn set_voice(&self, chat: &str, person: &str, channel: Option<&str>) -> Result<()> {
+        let state = &mut *self.lock();
+        let (user, mut guild) = (state.person(person)?, state.chat(chat)?.clone());
+        require(guild.kind == ChatKind::Guild, "only guilds have voice channels")?;
+        require(guild.standing(&user).is_in(), format!("`{person}` is not in `{chat}`"))?;
+        let voice = channel.map(|name| discord::channels::voice(state, &guild, name)).transpose()?;
+        guild.members.entry(user.name.clone()).and_modify(|member| member.voice = voice);
+        state.save_chat(&guild);
         Ok(())
     }
 

@@ -2,20 +2,17 @@
 
 mod bots;
 mod changes;
+mod messages;
+mod presses;
 mod waits;
 
 use std::sync::Arc;
 
 pub use bots::BotSettings;
+pub use messages::{Attachment, Say};
 use parking_lot::{Mutex, MutexGuard};
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    Bot, Chat, Description, Entry, Error, Line, Person, Place, Platform, Script, Transcript, clock, discord,
-    error::{Result, require},
-    state::State,
-    telegram,
-};
+use crate::{Bot, Chat, Description, Entry, Person, Place, Script, Transcript, clock, error::Result, state::State};
 
 /// How long after the last thing happened in it a world counts as in use.
 const IN_USE_MS: i64 = 600_000;
@@ -23,27 +20,6 @@ const IN_USE_MS: i64 = 600_000;
 /// Bots, made-up people and places, each known by a name.
 #[derive(Clone)]
 pub struct World(Arc<Mutex<State>>);
-
-/// A message for a person to write.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Say {
-    pub person: String,
-    pub place: String,
-    pub text: String,
-    /// The id of a message in the same place.
-    pub reply_to: Option<String>,
-    /// Posts as the Telegram group itself, like an anonymous administrator.
-    #[serde(default)]
-    pub anonymous: bool,
-}
-
-impl Say {
-    /// A plain message.
-    pub fn new(person: &str, place: &str, text: &str) -> Self {
-        Self { person: person.to_owned(), place: place.to_owned(), text: text.to_owned(), ..Self::default() }
-    }
-}
 
 impl World {
     pub(crate) fn new(state: State) -> Self {
@@ -93,33 +69,6 @@ impl World {
     /// The key to the scripted model.
     pub fn api_key(&self) -> String {
         self.lock().seed.api_key()
-    }
-
-    /// Writes as a person. `@username` becomes a real mention.
-    pub fn say(&self, person: &str, place: &str, text: &str) -> Result<Line> {
-        self.say_with(Say::new(person, place, text))
-    }
-
-    /// Writes as a person, in reply or anonymously.
-    pub fn say_with(&self, say: Say) -> Result<Line> {
-        let state = &mut *self.lock();
-        let (person, room) = (state.person(&say.person)?, state.room(&say.place)?);
-        require(state.can_write(&room, &person), format!("`{}` cannot write in `{}`", say.person, say.place))?;
-        require(!say.text.trim().is_empty(), "the message is empty")?;
-        let limit = if room.platform == Platform::Discord { discord::MAX_TEXT } else { telegram::MAX_TEXT };
-        require(say.text.encode_utf16().count() <= limit, format!("the message is longer than {limit} characters"))?;
-        let in_group = room.platform == Platform::Telegram && room.chat.is_some();
-        require(in_group || !say.anonymous, "only a Telegram group has anonymous messages")?;
-        let reply_to = say.reply_to.map(|name| {
-            let found = name.parse().ok().filter(|&id| state.message(&room, id).is_some());
-            found.ok_or(Error::Unknown { kind: "message", name })
-        });
-        let reply_to = reply_to.transpose()?;
-        let message = match room.platform {
-            Platform::Discord => discord::messages::say(state, &room, &person, &say.text, reply_to),
-            Platform::Telegram => telegram::events::say(state, &room, &person, &say.text, reply_to, say.anonymous),
-        };
-        Ok(state.describe_message(&room, &message))
     }
 
     /// What was written in a place, and who is typing there.

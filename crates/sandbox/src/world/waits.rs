@@ -28,6 +28,13 @@ impl World {
         self.until(&format!("{count} replies in `{place}`"), enough).await
     }
 
+    /// The oldest line in a place that `wanted` accepts, as it reads then. An edit can make a line match.
+    pub async fn wait_line(&self, place: &str, mut wanted: impl FnMut(&Line) -> bool) -> Result<Line> {
+        self.lock().room(place)?;
+        let matching = || self.transcript(place).ok()?.messages.into_iter().find(&mut wanted);
+        self.until(&format!("a line in `{place}`"), matching).await
+    }
+
     /// The first entry of the record, past or future, that `wanted` accepts.
     pub async fn wait_for(&self, mut wanted: impl FnMut(&Entry) -> bool) -> Result<Entry> {
         let mut seen = 0;
