@@ -166,3 +166,40 @@ async fn anthropic_wants_each_call_answered_by_its_id() {
     assert_eq!(answer(json!([first])).await.status, 400);
     assert_eq!(answer(json!([first, second])).await.ok()["stop_reason"], "end_turn");
 }
+
+#[tokio::test]
+async fn scripts_play_one_step_after_another() {
+    let rig = Rig::start().await;
+    script(&rig, json!({"after_tool": "found", "tool_calls": [{"name": "ban", "arguments": {"who": "eve"}}]}));
+    let mut messages = vec![user(r#"Ada: call find {"note": "call me {}"} now"#)];
+    for (tool, result) in [("find", "found eve"), ("ban", "banned")] {
+        let message = complete(&rig, json!({"messages": messages})).await.ok()["choices"][0]["message"].take();
+        assert_eq!(each(&message["tool_calls"], "/function/name"), json!([tool]));
+        let result = json!({"role": "tool", "tool_call_id": message["tool_calls"][0]["id"], "content": result});
+        messages.extend([message, result]);
+    }
+    assert_eq!(said(complete(&rig, json!({"messages": messages})).await), "Tool result: banned");
+    assert_eq!(rig.noted("model")[2]["messages"][3]["calls"], json!([{"name": "ban", "arguments": {"who": "eve"}}]));
+}
+
+#[tokio::test]
+async fn a_stream_can_be_slow() {
+    let rig = Rig::start().await;
+    script(&rig, json!({"reply": "one two three", "chunk_delay_ms": 50}));
+    let start = std::time::Instant::now();
+    complete(&rig, with(asking("x"), json!({"stream": true}))).await.ok();
+    assert!(start.elapsed().as_millis() >= 150);
+}
+
+#[tokio::test]
+async fn images_are_counted_and_the_fallback_refuses_them() {
+    let rig = Rig::start().await;
+    let showing = |model, part| json!({"model": model, "messages": [user(json!([part]))]});
+    let linked = json!({"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}});
+    let inline = json!({"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AAAA"}});
+    for (model, status) in [("scripted", 200), ("scripted-fallback", 400)] {
+        assert_eq!(complete(&rig, showing(model, &linked)).await.status, status);
+        assert_eq!(anthropic(&rig, showing(model, &inline)).await.status, status);
+    }
+    assert_eq!(each(&rig.noted("model"), "/images"), json!([1, 1, 1, 1]));
+}

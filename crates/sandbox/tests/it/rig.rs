@@ -153,6 +153,20 @@ impl Rig {
         stored.unwrap()
     }
 
+    /// The fields of the record's events of one kind.
+    pub fn noted(&self, kind: &str) -> Value {
+        let events = self.world.record().into_iter().map(|entry| json!(entry.event));
+        events.filter_map(|mut event| (event.as_object_mut()?.remove("kind")? == kind).then_some(event)).collect()
+    }
+
+    pub fn role(&self, name: &str) -> String {
+        bare(&self.world.chat("guild").unwrap().roles.iter().find(|role| role.name == name).unwrap().id)
+    }
+
+    pub fn message_path(&self, place: &str, id: &str) -> String {
+        format!("channels/{}/messages/{id}", self.address(place))
+    }
+
     /// For a test that sent malformed requests on purpose. The sandbox's replies must still be well-formed.
     pub fn excuse_requests(&self) {
         let mut violations = self.world.take_violations();
@@ -171,6 +185,12 @@ impl Rig {
 
     pub async fn get(&self, path: &str) -> Answer {
         send(self.discord(Method::GET, path)).await
+    }
+
+    /// A null body is sent as none.
+    pub async fn ask(&self, method: Method, path: &str, body: Value) -> Answer {
+        let request = self.discord(method, path);
+        send(if body.is_null() { request } else { request.json(&body) }).await
     }
 
     pub fn posting(&self, place: &str, body: Value) -> RequestBuilder {
@@ -195,9 +215,13 @@ impl Rig {
         send(self.telegram_as(&self.token("telegram"), method, parameters)).await
     }
 
+    pub async fn call_in(&self, place: &str, method: &str, parameters: Value) -> Answer {
+        self.call(method, with(json!({"chat_id": number(&self.address(place))}), parameters)).await
+    }
+
     /// Writes on Telegram.
     pub async fn tell(&self, place: &str, message: Value) -> Answer {
-        self.call("sendMessage", with(json!({"chat_id": number(&self.address(place))}), message)).await
+        self.call_in(place, "sendMessage", message).await
     }
 
     /// Takes and confirms the Telegram bot's updates.

@@ -1,3 +1,5 @@
+mod actions;
+mod buttons;
 mod events;
 mod gateway;
 mod limits;

@@ -1,3 +1,5 @@
+mod actions;
+mod buttons;
 mod chats;
 mod polling;
 mod sending;
