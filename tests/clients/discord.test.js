@@ -76,3 +76,25 @@ withClient("works out the same permissions as the sandbox", async (client, sandb
   }
   await assert.rejects(channelNamed(client, "support").send("refused"), { code: 50013 });
 });
+
+withClient("gets a press, shows a modal, and edits the card", async (client, sandbox) => {
+  const components = [{ type: 1, components: [{ type: 2, style: 1, label: "Correct", custom_id: "correct" }] }];
+  const card = await channelNamed(client, "general").send({ content: "May I?", components });
+  async function interact(change) {
+    const [[interaction]] = await Promise.all([once(client, Events.InteractionCreate), sandbox.change(change)]);
+    return interaction;
+  }
+
+  const press = await interact({ op: "press", person: "ben", place: "general", message: card.id, label: "Correct" });
+  assert.ok(press.isButton());
+  assert.deepEqual([press.customId, press.member.roles.highest.name], ["correct", "moderators"]);
+  const input = { type: 18, label: "What instead?", component: { type: 4, custom_id: "text", style: 2 } };
+  await press.showModal({ custom_id: "correction", title: "Correction", components: [input] });
+
+  const form = await interact({ op: "submit", person: "ben", text: "Tomorrow" });
+  await form.update({ content: form.fields.getTextInputValue("text"), components: [], withResponse: true });
+  await form.followUp({ content: "Noted", flags: 64 });
+  await card.edit("Done");
+  const seen = (await sandbox.record()).filter((entry) => ["edited", "told"].includes(entry.kind));
+  assert.deepEqual(seen.map(({ kind, text }) => `${kind} ${text}`), ["edited Tomorrow", "told Noted", "edited Done"]);
+});

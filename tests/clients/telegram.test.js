@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Bot } from "grammy";
+import { Bot, InlineKeyboard } from "grammy";
 
 import { PATIENCE, withSandbox } from "./sandbox.js";
 
@@ -36,5 +36,28 @@ test("grammY gives way to another poller", PATIENCE, (t) =>
     await sandbox.entry((entry) => entry.kind === "poll");
     await botFor(sandbox).api.getUpdates();
     await ousted;
+  }),
+);
+
+test("grammY gets a press, answers it, and edits the card", PATIENCE, (t) =>
+  withSandbox(t, async (sandbox) => {
+    const bot = botFor(sandbox);
+    const reply_markup = new InlineKeyboard().text("Approve", "yes");
+    bot.command("ask", (context) => context.reply("May I?", { reply_markup }));
+    bot.callbackQuery("yes", async (context) => {
+      await context.answerCallbackQuery({ text: "Thanks", show_alert: true });
+      await context.editMessageText(`Approved by ${context.from.username}`);
+    });
+    const polling = bot.start();
+    const next = (kind) => Promise.race([sandbox.entry((entry) => entry.kind === kind), polling]);
+    try {
+      await sandbox.say("ada", "help", "/ask");
+      const { message } = await next("stored");
+      await sandbox.change({ op: "press", person: "ben", place: "help", message, label: "Approve" });
+      assert.deepEqual([(await next("told")).text, (await next("edited")).text], ["Thanks", "Approved by ben"]);
+    } finally {
+      await bot.stop();
+      await polling;
+    }
   }),
 );

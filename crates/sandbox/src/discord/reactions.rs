@@ -21,7 +21,10 @@ const MAX_EMOJI_CHARS: usize = 10;
 
 /// Whether text could be one Unicode emoji. It goes by blocks, which is enough to tell `👍` from `:thumbsup:`.
 pub fn is_standard(emoji: &str) -> bool {
-    let is_symbol = |c| matches!(c, '©' | '®' | '\u{200d}'..='\u{2bff}' | '〰' | '〽' | '㊗' | '㊙' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}' | '\u{e0020}'..='\u{e007f}');
+    let is_symbol = |c: char| {
+        matches!(c, '\u{200d}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}' | '\u{e0020}'..='\u{e007f}')
+            || "©®〰〽㊗㊙\u{fe0f}".contains(c)
+    };
     let is_keycap = |c: char| emoji.ends_with('\u{20e3}') && (c.is_ascii_digit() || c == '#' || c == '*');
     (1..=MAX_EMOJI_CHARS).contains(&emoji.chars().count()) && emoji.chars().all(|c| is_symbol(c) || is_keycap(c))
 }
@@ -41,7 +44,8 @@ pub fn summary(message: &Message, reader: &User) -> Option<Value> {
     let each = message.reactions.iter().map(|(emoji, users)| {
         let (name, id) = emoji.split_once(':').map_or((emoji.as_str(), None), |(name, id)| (name, Some(id)));
         json!({
-            "emoji": {"id": id, "name": name}, "count": users.len(), "count_details": {"burst": 0, "normal": users.len()},
+            "emoji": {"id": id, "name": name}, "count": users.len(),
+            "count_details": {"burst": 0, "normal": users.len()},
             "me": users.iter().any(|user| user.name == reader.name), "me_burst": false, "burst_colors": [],
         })
     });

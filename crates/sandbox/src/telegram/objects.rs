@@ -104,7 +104,8 @@ pub fn message(state: &State, room: &Room, message: &Message) -> Value {
             "chat": chat(state, room), "date": message.at / 1000, "edit_date": message.edited_at.map(|at| at / 1000),
             text: Some(&message.content.text).filter(|text| !text.is_empty()),
             entities: Some(&message.content.entities).filter(|entities| !entities.is_empty()),
-            "reply_markup": message.keyboard.markup, "poll": message.poll.as_ref().map(|poll| media::poll(message.id, poll)),
+            "reply_markup": message.keyboard.markup,
+            "poll": message.poll.as_ref().map(|poll| media::poll(message.id, poll)),
         }));
         merged(merged(common, message.files.first().map(files::fields).into()), message.extra.clone())
     };
