@@ -6,6 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{account::Account, message, method::Call, wire};
 
+/// In UTF-16 code units.
 const LONGEST_NOTE: usize = 200;
 
 /// Without its message, a press counts as made in the sender's DM, which assumes no standing in any group.
@@ -22,9 +23,14 @@ pub(crate) fn read(query: wire::CallbackQuery) -> Press {
 impl Account {
     pub(crate) async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
         let PressReply::Note(note) = reply else { return Err(PlatformError::Refused("Telegram has no forms".into())) };
+        let mut units = 0;
+        let fitting = note.chars().take_while(|letter| {
+            units += letter.len_utf16();
+            units <= LONGEST_NOTE
+        });
         let answer = Call::new("answerCallbackQuery")
             .with("callback_query_id", press.handle.as_str())
-            .with("text", note.chars().take(LONGEST_NOTE).collect::<String>())
+            .with("text", fitting.collect::<String>())
             .with("show_alert", true);
         Ok(self.call("presses", &answer).await.map(|_: IgnoredAny| ())?)
     }

@@ -1,16 +1,25 @@
 //! The Telegram adapter against the sandbox, and against servers that say as little as they can.
 #![cfg(test)]
 
+mod buttons;
+mod calls;
+mod canned;
+mod files;
 mod inspect;
 #[path = "../../../chat/tests/shared/log.rs"]
 mod log;
 mod messages;
+mod outcomes;
 mod polling;
+mod previews;
+mod refusals;
 mod render;
 #[path = "../../../chat/tests/shared/rig.rs"]
 mod rig;
+mod rights;
 mod sending;
 mod sparse;
+mod tools;
 mod updates;
 mod webhook;
 

@@ -1,34 +1,28 @@
 use std::{sync::Arc, time::Instant};
 
-use postern_chat::{Adapter, Address, PlatformError, SendError, State};
+use postern_chat::{Adapter, PlatformError, SendError, State};
 use postern_cluster::LocalCluster;
 use postern_test_services::{Canned, Http};
 use serde_json::{Value, json};
 use tokio::net::TcpSocket;
 
 use crate::{
-    adapter, log,
+    adapter,
+    canned::{at, bodies, ok},
+    log,
     rig::{Feed, bot_at, outgoing},
 };
 
-const WANTED: [&str; 6] =
+pub const WANTED: [&str; 6] =
     ["message", "channel_post", "edited_message", "edited_channel_post", "callback_query", "my_chat_member"];
-
-fn ok(result: Value) -> Canned {
-    Canned::new(200, json!({"ok": true, "result": result}))
-}
 
 fn said(update: u32, text: &str) -> Value {
     json!({"update_id": update, "message": {"message_id": update, "chat": {"id": 7}, "from": {"id": 7}, "text": text}})
 }
 
-fn bodies(server: &Http) -> Vec<Value> {
-    server.requests().iter().map(|request| serde_json::from_slice(&request.body).unwrap()).collect()
-}
-
 async fn send(origin: &str, markdown: &str) -> Result<(), SendError> {
     let bot = bot_at(origin);
-    bot.send(&outgoing(&*bot, Address { place: "7".into(), topic: None }, markdown)).await
+    bot.send(&outgoing(&*bot, at(7), markdown)).await
 }
 
 #[tokio::test]
@@ -60,7 +54,7 @@ async fn no_error_or_log_holds_the_token() {
     log::capture();
     let echo = Http::start([Canned::new(404, json!({"description": "no /bot42:s3cret/sendMessage"}))]);
     assert_eq!(send(&echo.url(), "hi").await, Err(SendError::Refused("no /bot42:[token]/sendMessage".into())));
-    bot_at(&echo.url()).show_typing(&Address { place: "7".into(), topic: None }).await;
+    bot_at(&echo.url()).show_typing(&at(7)).await;
     assert!(log::line_with("no /bot42:[token]").is_some());
 
     // Bound, so that the port is the test's own, but not listening.

@@ -4,11 +4,13 @@ use postern_chat::{Message, Update};
 use postern_policy::{Id, OnBehalfOf};
 use serde_json::{Value, json};
 
-use crate::rig::bot_at;
+use crate::{
+    canned::{at, with},
+    rig::bot_at,
+};
 
 fn update(fields: Value) -> String {
-    let mut message = json!({"message_id": 9, "chat": {"id": -5, "title": "Club"}, "from": {"id": 7}});
-    message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    let message = with(json!({"message_id": 9, "chat": {"id": -5, "title": "Club"}, "from": {"id": 7}}), &fields);
     json!({"update_id": 3, "message": message}).to_string()
 }
 
@@ -32,10 +34,10 @@ fn a_caption_is_read_like_text_beside_entities_of_unknown_kinds() {
 
 #[test]
 fn a_topic_that_the_bot_created_makes_no_reply_to_it() {
-    let created = json!({"from": {"id": 42}, "forum_topic_created": {"name": "Help"}});
+    let created = json!({"message_id": 4, "from": {"id": 42}, "forum_topic_created": {"name": "Help"}});
     let fields = json!({"text": "hi", "is_topic_message": true, "message_thread_id": 4, "reply_to_message": created});
-    let event = read(fields).unwrap().event;
-    assert_eq!((event.replies_to_bot, event.channel.unwrap().name.as_str()), (false, "Help"));
+    let Message { event, reply_to, .. } = read(fields).unwrap();
+    assert_eq!((event.replies_to_bot, reply_to, event.channel.unwrap().name.as_str()), (false, None, "Help"));
 }
 
 #[test]
@@ -81,5 +83,51 @@ fn a_chat_is_reported_when_first_heard_and_when_renamed() {
 fn what_cannot_be_read_is_reported() {
     for body in ["not json", r#"{"update_id": 1, "message": {"text": "no chat"}}"#] {
         assert!(matches!(bot_at("http://127.0.0.1").read_webhook(body)[..], [Update::Unreadable(_)]), "{body}");
+    }
+}
+
+#[test]
+fn a_file_is_an_attachment_and_a_photo_its_largest_size_that_a_model_takes() {
+    let size =
+        |id: &str, side: u32, bytes: u32| json!({"file_id": id, "width": side, "height": side, "file_size": bytes});
+    let sizes = [size("middle", 800, 90_000), size("huge", 2560, 6_000_000), size("small", 90, 1000)];
+    let document = json!({"file_id": "d", "file_name": "a.pdf", "mime_type": "application/pdf"});
+    for (fields, expected) in [
+        (json!({"photo": sizes}), Some(["photo", "image/jpeg", "middle"])),
+        (json!({"document": document}), Some(["a.pdf", "application/pdf", "d"])),
+        (json!({"voice": {"file_id": "v"}}), Some(["voice", "", "v"])),
+        (json!({"sticker": {"file_id": "s", "emoji": "😀", "is_video": true}}), Some(["😀", "video/webm", "s"])),
+        (json!({"location": {"latitude": 1, "longitude": 2}}), None),
+    ] {
+        let message = read(fields).unwrap();
+        let file = message.attachments.first();
+        assert_eq!(file.map(|file| [&file.name, &file.media_type, &file.source].map(String::as_str)), expected);
+        assert!(file.is_none_or(|file| message.body.contains(&file.name)));
+    }
+}
+
+#[test]
+fn an_edited_channel_post_is_an_edit() {
+    let post = json!({"message_id": 9, "chat": {"id": -5, "type": "channel"}, "text": "now"});
+    let updates =
+        bot_at("http://127.0.0.1").read_webhook(&json!({"update_id": 3, "edited_channel_post": post}).to_string());
+    assert!(matches!(&updates[..], [Update::Edited(message)] if message.body == "now"), "{updates:?}");
+}
+
+#[test]
+fn a_press_arrives_whatever_became_of_its_message() {
+    for (fields, chat, message_id) in [
+        (json!({"message": {"message_id": 9, "chat": {"id": -5}, "date": 0}}), -5, "9"),
+        (json!({"message": {"shaped": "otherwise"}}), 7, ""),
+        (json!({}), 7, ""),
+    ] {
+        let query = with(json!({"id": "q", "from": {"id": 7}}), &fields);
+        let body = json!({"update_id": 3, "callback_query": query}).to_string();
+        let Some(Update::Press(press)) = bot_at("http://127.0.0.1").read_webhook(&body).pop() else { panic!("{body}") };
+        assert_eq!(
+            (press.address, press.event.message_id.as_str(), press.handle.as_str()),
+            (at(chat), message_id, "q")
+        );
+        assert_eq!((press.event.sender.id, press.event.chat.is_some()), (Id::TelegramUser(7), chat < 0));
     }
 }
