@@ -96,6 +96,24 @@ pub struct TranscriptLine {
     pub reply_to: Option<String>,
     /// What a reader sees.
     pub spans: Vec<Span>,
+    /// The labels of its buttons.
+    #[serde(default)]
+    pub buttons: Vec<String>,
+    #[serde(default)]
+    pub edited: bool,
+    /// Each emoji once; a custom one by its name.
+    #[serde(default)]
+    pub reactions: Vec<String>,
+    #[serde(default)]
+    pub pinned: bool,
+    /// The names of its files.
+    #[serde(default)]
+    pub attachments: Vec<String>,
+    /// The names of its stickers.
+    #[serde(default)]
+    pub stickers: Vec<String>,
+    /// The question of its poll.
+    pub poll: Option<String>,
 }
 
 /// A run of plain text in one style.
@@ -106,4 +124,34 @@ pub struct Span {
     /// Any of `bold`, `italic`, `underline`, `strikethrough`, `spoiler`, `code`, `pre`, `blockquote` and `mention`.
     pub styles: Vec<String>,
     pub url: Option<String>,
+}
+
+/// A made-up person's press on a button of a bot's message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ButtonPress {
+    pub person: String,
+    pub place: String,
+    /// The message's id.
+    pub message: String,
+    pub label: String,
+}
+
+/// What a made-up person types into the Discord form that they were last shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct FormSubmission {
+    pub person: String,
+    pub text: String,
+}
+
+/// What a bot showed to the one who pressed, and to nobody else. Both are null if it did not answer in five seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct PressAnswer {
+    pub note: Option<String>,
+    /// The title of a form to fill in.
+    pub form: Option<String>,
 }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use postern_api::TranscriptLine;
 
 use super::composer::Composer;
 use super::message::Message;
@@ -43,6 +44,15 @@ fn Transcript(stage: Stage, place: String) -> impl IntoView {
     })
     .polled(Duration::from_millis(700));
     let messages = move || transcript.get().map(|transcript| transcript.messages).unwrap_or_default();
+    Effect::new(move || stage.last_message.set(messages().pop().map(|line| line.id)));
+    // A message stays in place while it is edited, and so does what its buttons last answered.
+    let message = move |first: TranscriptLine| {
+        let line = Memo::new(move |_| {
+            let newest = transcript.with(|all| all.messages.iter().find(|line| line.id == first.id).cloned());
+            newest.flatten().unwrap_or_else(|| first.clone())
+        });
+        view! { <Message stage line /> }
+    };
     let typing =
         move || transcript.with(|transcript| transcript.typing.first().map(|name| format!("{name} is typing…")))?;
     view! {
@@ -56,7 +66,7 @@ fn Transcript(stage: Stage, place: String) -> impl IntoView {
                         text="Write as anyone below. Under each message you will see what was decided, and why."
                     />
                 </Show>
-                <For each=messages key=|line| line.id.clone() let:line><Message stage line /></For>
+                <For each=messages key=|line| line.id.clone() children=message />
                 <p class="chat-typing small">{typing}</p>
             </div>
         </div>

@@ -5,7 +5,14 @@ use crate::remote::Task;
 use crate::ui::{Avatar, Button, Failure, Form, Glyph, fresh_id};
 
 /// Things to say that the scripted model has an answer to.
-const SUGGESTIONS: [&str; 3] = ["hello", "show markdown", "what did I say"];
+const SUGGESTIONS: [&str; 4] =
+    ["hello", "show markdown", "what did I say", r#"call create_poll {"question":"Lunch?","options":["Yes","No"]}"#];
+
+/// Tool calls that need a message's id in place of `ID`, each with the words that offer it.
+const ON_THE_LAST_MESSAGE: [(&str, &str); 2] = [
+    ("react to the last message", r#"call add_reaction {"message":"ID","emoji":"👍"}"#),
+    ("pin it", r#"call pin_message {"message":"ID"}"#),
+];
 
 /// Picks a made-up person, and writes as them.
 #[component]
@@ -40,6 +47,14 @@ pub fn Composer(stage: Stage) -> impl IntoView {
         let said = move || mention().unwrap_or_default() + words;
         view! { <button type="button" class="suggestion" disabled=closed on:click=move |_| send(said())>{said}</button> }
     };
+    let on_the_last_message = move |(words, call): (&'static str, &'static str)| {
+        let said = move || Some(mention().unwrap_or_default() + &call.replace("ID", &stage.last_message.get()?));
+        view! {
+            <button type="button" class="suggestion" disabled=closed hidden=move || said().is_none() on:click=move |_| said().into_iter().for_each(send)>
+                {words}
+            </button>
+        }
+    };
     let placeholder = move || match (closed.get(), stage.bot.read().is_some()) {
         (true, _) => "This person is not in this chat",
         (false, true) => "Write a message",
@@ -52,7 +67,7 @@ pub fn Composer(stage: Stage) -> impl IntoView {
                 <input class="input" aria-label="Message" autocomplete="off" required placeholder=placeholder disabled=closed bind:value=text />
                 <Button label="Send" look="primary" glyph=Glyph::SEND compact=true task disabled=closed />
             </Form>
-            <div class="cluster">{SUGGESTIONS.map(suggestion)}</div>
+            <div class="cluster">{SUGGESTIONS.map(suggestion)}{ON_THE_LAST_MESSAGE.map(on_the_last_message)}</div>
             <Failure task />
         </div>
     }

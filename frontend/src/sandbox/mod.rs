@@ -1,5 +1,6 @@
 //! The set-up with stand-ins for everything, and a chat to try it in.
 
+mod buttons;
 mod chat;
 mod composer;
 mod message;

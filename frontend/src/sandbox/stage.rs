@@ -18,7 +18,9 @@ pub struct Stage {
     pub person: RwSignal<String>,
     /// A channel, thread, group or topic; empty for the person's DM.
     pub shared_place: RwSignal<String>,
-    /// Fires when something was said from this page.
+    /// The id of the newest message in the place.
+    pub last_message: RwSignal<Option<String>>,
+    /// Fires when something was said or pressed on this page.
     pub spoken: Trigger,
     tenant: Tenant,
 }
@@ -38,8 +40,18 @@ impl Stage {
             })
         });
         let person = RwSignal::new(world.people.first().map(|person| person.name.clone()).unwrap_or_default());
-        let (shared_place, spoken) = (RwSignal::default(), Trigger::new());
-        Self { world: StoredValue::new(world), platform, bot, decisions, person, shared_place, spoken, tenant }
+        let (shared_place, last_message, spoken) = (RwSignal::default(), RwSignal::default(), Trigger::new());
+        Self {
+            world: StoredValue::new(world),
+            platform,
+            bot,
+            decisions,
+            person,
+            shared_place,
+            last_message,
+            spoken,
+            tenant,
+        }
     }
 
     /// The name of the place in view.

@@ -13,6 +13,7 @@ mod policy;
 mod providers;
 mod sandbox;
 mod sandbox_control;
+mod sandbox_presses;
 mod tasks;
 mod tokens;
 
@@ -70,5 +71,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(sandbox::add_sandbox_model)
         .service(sandbox::add_sandbox_bot)
         .service(sandbox::say_in_sandbox)
+        .service(sandbox_presses::press_in_sandbox)
+        .service(sandbox_presses::submit_in_sandbox)
         .service(sandbox::sandbox_transcript);
 }

@@ -76,7 +76,7 @@ pub async fn sandbox_transcript(viewer: Viewer, state: Data<State>, place: Name)
     world(&viewer, &state).await?.transcript(&place).await.map(Json)
 }
 
-async fn world<'a>(member: &Member, state: &'a State) -> Result<World<'a>> {
+pub(super) async fn world<'a>(member: &Member, state: &'a State) -> Result<World<'a>> {
     let missing = || ApiError::new(StatusCode::NOT_FOUND, "not_found", "this installation has no sandbox");
     let control = state.sandbox.as_ref().ok_or_else(missing)?;
     let tenant = state.store().tenant(&member.tenant).await?.ok_or_else(|| ApiError::not_found("tenant"))?;

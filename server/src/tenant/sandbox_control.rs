@@ -11,6 +11,7 @@ use serde::{
     Deserialize,
     de::{DeserializeOwned, IgnoredAny},
 };
+use serde_json::Value;
 use url::Url;
 
 use crate::error::{ApiError, Result};
@@ -49,6 +50,29 @@ pub(super) struct DemoModel {
     pub names: Vec<String>,
 }
 
+/// An entry of a world's record.
+#[derive(Deserialize)]
+pub(super) struct Entry {
+    pub seq: u64,
+    #[serde(flatten)]
+    pub event: Happening,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum Happening {
+    Told {
+        person: String,
+        text: String,
+    },
+    Form {
+        person: String,
+        title: String,
+    },
+    #[serde(other)]
+    Other,
+}
+
 #[derive(Deserialize)]
 struct Refusal {
     error: String,
@@ -71,6 +95,14 @@ impl World<'_> {
 
     pub async fn transcript(&self, place: &str) -> Result<Transcript> {
         send(self.request(Method::GET, &["places", place])).await
+    }
+
+    pub async fn change(&self, change: &Value) -> Result<IgnoredAny> {
+        send(self.request(Method::POST, &["changes"]).json(change)).await
+    }
+
+    pub async fn record_after(&self, seq: u64) -> Result<Vec<Entry>> {
+        send(self.request(Method::GET, &["record"]).query(&[("after", seq)])).await
     }
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {

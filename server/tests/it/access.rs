@@ -15,11 +15,13 @@ use crate::{
 const OF_A_TENANT: &str = "/api/v1/tenants/{tenant}";
 
 /// Each route of a tenant, and the least role that may call it.
-const LEAST_ROLES: [(&str, &str, Role); 49] = [
+const LEAST_ROLES: [(&str, &str, Role); 60] = [
     ("GET", "/alert-webhook", Admin),
     ("PUT", "/alert-webhook", Admin),
     ("DELETE", "/alert-webhook", Admin),
     ("POST", "/alert-webhook/test", Admin),
+    ("GET", "/approvals", Admin),
+    ("POST", "/approvals/{id}/decision", Admin),
     ("GET", "/audit", Viewer),
     ("GET", "/bots", Viewer),
     ("GET", "/bots/{name}", Viewer),
@@ -38,6 +40,10 @@ const LEAST_ROLES: [(&str, &str, Role); 49] = [
     ("GET", "/lists/{name}", Viewer),
     ("PUT", "/lists/{name}/{id}", Admin),
     ("DELETE", "/lists/{name}/{id}", Editor),
+    ("GET", "/mcp-servers", Viewer),
+    ("PUT", "/mcp-servers/{name}", Admin),
+    ("DELETE", "/mcp-servers/{name}", Admin),
+    ("PUT", "/mcp-servers/{name}/tools/{tool}", Admin),
     ("GET", "/policy", Viewer),
     ("PUT", "/policy", Editor),
     ("GET", "/policy/document", Viewer),
@@ -59,9 +65,14 @@ const LEAST_ROLES: [(&str, &str, Role); 49] = [
     ("POST", "/providers/{name}/test", Admin),
     ("PUT", "/sandbox", Viewer),
     ("PUT", "/sandbox/bots/{name}", Admin),
+    ("POST", "/sandbox/forms", Admin),
     ("POST", "/sandbox/messages", Admin),
     ("PUT", "/sandbox/model", Admin),
     ("GET", "/sandbox/places/{name}", Viewer),
+    ("POST", "/sandbox/presses", Admin),
+    ("GET", "/tasks", Admin),
+    ("GET", "/tasks/{id}", Admin),
+    ("POST", "/tasks/{id}/stop", Admin),
     ("GET", "/tokens", Viewer),
     ("POST", "/tokens", Viewer),
     ("DELETE", "/tokens/{id}", Viewer),
@@ -81,6 +92,7 @@ const OPEN_TO_ALL: [&str; 8] = [
 /// Calls a route with an empty object, and gives the status and any problem.
 async fn knock(caller: &Caller, method: &str, path: &str) -> (u16, Value) {
     let path = path.replace("{name}", "telegram").replace("{id}", "1").replace("{from}", "0").replace("{to}", "0");
+    let path = path.replace("{tool}", "refund");
     let request = caller.request(method, &path).header(postern_api::CSRF_HEADER, "1");
     let response = if method == "GET" { request } else { request.body("{}") }.send().await.unwrap();
     let status = response.status().as_u16();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use postern_api::{DecisionFilter, LiveEvent, Paging};
 use postern_policy::Outcome;
+use postern_store::cards::Kind;
 use serde_json::json;
 
 use crate::support::{App, MEMBER, OWNER, POLICY, STRANGER, Tenant, dm, page, typed};
@@ -48,6 +49,16 @@ async fn a_stream_tells_of_its_own_tenants_changes_alone() {
 
     other.api.put_policy("version: 1", None, false).await.unwrap();
     assert_eq!(theirs.next().await, LiveEvent::Published { revision: 1 });
+}
+
+#[tokio::test]
+async fn a_stream_tells_of_a_decided_approval() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await.with_bot().await;
+    let card = app.waiting_task(&tenant, 1, OWNER, Kind::Ask).await.card;
+    let mut events = Events::of(&tenant).await;
+    tenant.api.decide_approval(&card, true, None).await.unwrap();
+    assert_eq!(events.next().await, LiveEvent::Tasks);
 }
 
 #[tokio::test]

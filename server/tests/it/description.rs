@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use postern_store::cards::Kind;
 use serde_json::{Value, json};
 
 use crate::support::{App, GROUP, OWNER, dm, joined_group};
@@ -53,6 +54,7 @@ async fn every_read_answers_as_it_is_described() {
     tenant.deliver(joined_group(GROUP, "Club", "member")).await.expect(200);
     tenant.deliver(json!({ "update_id": 2, "message": "unreadable" })).await.expect(200);
     let decision = tenant.decide(dm(3, OWNER, "hello")).await;
+    let task = app.waiting_task(&tenant, 4, OWNER, Kind::Ask).await.task;
     tenant.api.create_owner_code("telegram").await.unwrap();
     tenant.api.put_alert_webhook("https://alerts.invalid").await.unwrap();
     tenant.raw.put(&tenant.path("/lists/paid/tg:user:5"), json!({})).await.expect(200);
@@ -68,6 +70,7 @@ async fn every_read_answers_as_it_is_described() {
             ("lists/{name}", "lists/paid"),
             ("places/{name}", "places/general"),
             ("decisions/{id}", &format!("decisions/{}", decision.id)),
+            ("tasks/{id}", &format!("tasks/{task}")),
             ("chats/{id}", &format!("chats/tg:chat:{GROUP}")),
             ("{from}/diff/{to}", "0/diff/1"),
             ("{id}", "1"),

@@ -104,3 +104,22 @@ async fn only_an_admin_sees_the_query_of_a_url() {
     let seen = tenant.member(1, Role::Editor).await.get(&tenant.path("/providers/main")).await.json();
     assert_eq!(seen["base_url"], tenant.provider().base_url);
 }
+
+#[tokio::test]
+async fn a_webhook_needs_a_secret_with_which_its_ping_is_signed() {
+    let app = App::start().await;
+    let (tenant, service) = (app.tenant("acme").await, Http::start([Canned::new(200, "")]));
+    let url = format!("{}/turns/", service.url());
+    let webhook = |url: &str, secret| ProviderSettings { kind: ProviderKind::Webhook, ..at(url, secret) };
+    for (secret, why) in [(None, "signing secret"), (Some("whsec_not-base64"), "Base64")] {
+        assert!(refusal(tenant.api.put_provider("own", &webhook(&url, secret)).await).detail.contains(why));
+    }
+    tenant.api.put_provider("own", &webhook(&url, Some("whsec_c2VjcmV0"))).await.unwrap();
+    let kept = tenant.api.put_provider("own", &webhook(&url, None)).await.unwrap();
+    assert_eq!((kept.kind, kept.base_url, kept.has_key), (ProviderKind::Webhook, url, true));
+    assert_eq!(refusal(tenant.api.put_provider("own", &webhook(&service.url(), None)).await).code, "invalid_body");
+
+    assert_eq!(tenant.api.test_provider("own", &trial(None, None)).await.unwrap().models, ["default"]);
+    let ping = service.requests().remove(0);
+    assert!(ping.json()["type"] == "ping" && ping.headers["webhook-signature"].starts_with("v1,"));
+}

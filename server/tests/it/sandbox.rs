@@ -1,7 +1,9 @@
 //! A tenant's demo world.
 
-use postern_api::{ProviderTest, Utterance};
+use postern_api::{ButtonPress, FormSubmission, ProviderTest, Utterance};
 use postern_policy::Platform;
+use secrecy::ExposeSecret;
+use serde_json::{Value, json};
 
 use crate::support::{App, Setup, refusal};
 
@@ -53,4 +55,40 @@ async fn an_installation_without_a_sandbox_says_so() {
     let tenant = app.tenant("acme").await;
     assert_eq!(tenant.raw.get("/api/v1/me").await.json()["sandbox"], false);
     assert_eq!(refusal(tenant.api.start_sandbox().await).detail, "this installation has no sandbox");
+}
+
+#[tokio::test]
+async fn a_press_gives_what_the_bot_told_that_person() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    tenant.api.add_sandbox_bot("demo", Platform::Telegram).await.unwrap();
+    let token = app.store().bot_token(&tenant.stored_bot("demo").await).unwrap();
+    let telegram = async |method: &str, body: Value| -> Value {
+        let url = format!("{}/bot{}/{method}", app.sandbox.origin(), token.expose_secret());
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        http.post(url).json(&body).send().await.unwrap().json().await.unwrap()
+    };
+    let world = tenant.api.start_sandbox().await.unwrap();
+    let ada = world.people[0].telegram_id.to_string().replace("tg:user:", "").parse::<i64>().unwrap();
+    let buttons = json!({ "inline_keyboard": [[{ "text": "Approve", "callback_data": "yes" }]] });
+    telegram("sendMessage", json!({ "chat_id": ada, "text": "May I?", "reply_markup": buttons })).await;
+    let card = tenant.api.transcript("telegram-dm-ada").await.unwrap().messages.remove(0);
+    assert_eq!(card.buttons, ["Approve"]);
+
+    let press = ButtonPress {
+        person: "ada".into(),
+        place: "telegram-dm-ada".into(),
+        message: card.id,
+        label: "Approve".into(),
+    };
+    let bot = async {
+        let updates = telegram("getUpdates", json!({ "timeout": 30 })).await;
+        let id = &updates["result"][0]["callback_query"]["id"];
+        telegram("answerCallbackQuery", json!({ "callback_query_id": id, "text": "Approved." })).await
+    };
+    assert_eq!(tokio::join!(tenant.api.press(&press), bot).0.unwrap().note.unwrap(), "Approved.");
+
+    assert_eq!(refusal(tenant.api.press(&ButtonPress { label: "Deny".into(), ..press }).await).status, 404);
+    let unasked = FormSubmission { person: "ada".into(), text: "no".into() };
+    assert_eq!(refusal(tenant.api.submit_form(&unasked).await).code, "refused");
 }

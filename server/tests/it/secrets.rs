@@ -1,8 +1,9 @@
 //! Secrets go in, and come out of no route, file or log.
 
-use postern_api::Paging;
+use postern_api::{McpSettings, Paging};
 use postern_policy::Platform;
 use postern_store::accounts::Role;
+use postern_test_services::Mcp;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
@@ -19,7 +20,10 @@ async fn no_secret_is_returned_logged_or_stored_in_the_clear() {
     tenant.api.put_bot("discord", &tenant.settings("discord")).await.unwrap();
     tenant.api.add_sandbox_bot("demo", Platform::Telegram).await.unwrap();
     tenant.decide(dm(1, OWNER, "hello")).await;
+    let (mcp, mcp_token) = (Mcp::start(), "the-token-of-the-mcp-server".to_owned());
+    tenant.api.put_mcp_server("crm", &McpSettings { url: mcp.url(), token: Some(mcp_token.clone()) }).await.unwrap();
     let mut secrets = vec![
+        mcp_token,
         tenant.token.clone(),
         tenant.settings("discord").token,
         tenant.settings("telegram").token,
@@ -61,6 +65,8 @@ async fn a_refusal_does_not_repeat_the_secret_that_was_sent() {
         ("/bots/nova", json!({ "platform": "discord", "token": secret })),
         ("/providers/main", json!({ "kind": "openai", "base_url": format!("https://{secret}@models.invalid") })),
         ("/providers/main", json!({ "kind": "openai", "base_url": "https://models.invalid", "key": secret })),
+        ("/mcp-servers/crm", json!({ "url": format!("https://{secret}@crm.invalid") })),
+        ("/mcp-servers/crm", json!({ "url": "https://crm.invalid", "token": format!("Bearer {secret}") })),
         ("/alert-webhook", json!({ "url": format!("ftp://alerts.invalid/{secret}") })),
     ] {
         let refusal = tenant.raw.put(&tenant.path(path), body).await.expect(422).text;

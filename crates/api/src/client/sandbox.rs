@@ -4,7 +4,7 @@ use postern_policy::Platform;
 use reqwest::Method;
 
 use super::{Result, TenantClient};
-use crate::{Bot, Sandbox, SandboxBot, SandboxModel, Transcript, Utterance};
+use crate::{Bot, ButtonPress, FormSubmission, PressAnswer, Sandbox, SandboxBot, SandboxModel, Transcript, Utterance};
 
 impl TenantClient {
     /// Makes the tenant's demo world, unless it exists, and describes it.
@@ -25,6 +25,16 @@ impl TenantClient {
     /// Speaks as a made-up person.
     pub async fn say(&self, utterance: &Utterance) -> Result<()> {
         self.call(Method::POST, &["sandbox", "messages"]).json(utterance).done().await
+    }
+
+    /// Presses a button as a made-up person, and waits for the bot's answer.
+    pub async fn press(&self, press: &ButtonPress) -> Result<PressAnswer> {
+        self.call(Method::POST, &["sandbox", "presses"]).json(press).read().await
+    }
+
+    /// Submits the form that a press opened, and waits for the bot's answer.
+    pub async fn submit_form(&self, form: &FormSubmission) -> Result<PressAnswer> {
+        self.call(Method::POST, &["sandbox", "forms"]).json(form).read().await
     }
 
     /// What was said in a place.

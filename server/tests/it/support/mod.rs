@@ -3,6 +3,7 @@
 mod app;
 mod caller;
 mod log;
+mod task;
 mod tenant;
 
 use std::fmt::Debug;
@@ -13,6 +14,7 @@ pub use log::logged;
 use postern_api::{ApiProblem, ClientError, Paging};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+pub use task::refund;
 pub use tenant::{GROUP, MEMBER, OWNER, POLICY, STRANGER, Tenant, dm, joined_group};
 
 /// The problem with which a call of the typed client was refused.
