@@ -116,7 +116,8 @@ where
         match read().await {
             Ok(event) => return Ok(Box::new(event)),
             Err(failure) if failure.is_final() || attempts > MOST_ATTEMPTS => {
-                tracing::warn!(event = name, cause = %PlatformError::from(failure), "an event's place could not be learned");
+                let cause = PlatformError::from(failure);
+                tracing::warn!(event = name, %cause, "an event's place could not be learned");
                 return Err(name.to_owned());
             }
             Err(_) => tokio::time::sleep(back_off(attempts)).await,

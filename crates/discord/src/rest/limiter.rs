@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use postern_chat::kit::{gate, retry_after};
 use postern_cluster::{Budget, Cluster, Rate, Report};
-use reqwest012::{Method, header::HeaderMap};
+use reqwest012::header::HeaderMap;
 use serde::Deserialize;
 
 use super::Request;
@@ -23,6 +23,9 @@ const FAILED_CHECKS: Rate = Rate::Window { limit: 2_000, per: INVALID_SPAN };
 const INVALID_BEFORE_STRICT: Rate = Rate::Window { limit: 5_000, per: INVALID_SPAN };
 const STRICT_PAUSE: Duration = Duration::from_secs(60);
 const INVALID_PER_ADDRESS: Rate = Rate::Window { limit: 9_000, per: INVALID_SPAN };
+
+/// What previews share with finished messages.
+const WRITING_ROUTES: [&str; 2] = ["POST/channels/messages", "PATCH/channels/messages/*"];
 
 /// Which bucket Discord has put each route in. Several routes can share one.
 #[derive(Default)]
@@ -104,7 +107,7 @@ impl Limiter {
             for budget in self.reported(request) {
                 self.cluster().observe(&budget.key, report).await;
             }
-            let writes = request.method != Method::GET && request.route_and_resource().0.ends_with("/messages");
+            let writes = WRITING_ROUTES.contains(&request.route_and_resource().0.as_str());
             if writes && remaining <= 1 {
                 self.cluster().pause(&self.spare(request).key, report.reset_after).await;
             }

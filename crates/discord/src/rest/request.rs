@@ -1,5 +1,6 @@
 //! One request. serenity's own type takes only the routes that it knows, and it lacks the newer ones.
 
+use postern_chat::{File, kit::Transport};
 use reqwest012::{
     Method, RequestBuilder,
     header::{CONTENT_LENGTH, USER_AGENT},
@@ -7,8 +8,6 @@ use reqwest012::{
 };
 use serde_json::Value;
 use url::form_urlencoded;
-
-use postern_chat::{File, kit::Transport};
 
 #[derive(Clone)]
 pub(crate) struct Request {
@@ -76,7 +75,9 @@ impl Request {
         // All emojis share a bucket.
         let path = self.path.split_inclusive("/reactions").next().unwrap_or_default();
         let (ids, words): (Vec<_>, Vec<_>) = path.split('/').partition(|segment| segment.parse::<u64>().is_ok());
-        (format!("{}/{}", self.method, words.join("/")), ids.first().copied().unwrap_or_default())
+        // One member or message has another bucket than the list of them.
+        let item = if ids.len() > 1 && ids.last().is_some_and(|id| path.ends_with(id)) { "/*" } else { "" };
+        (format!("{}/{}{item}", self.method, words.join("/")), ids.first().copied().unwrap_or_default())
     }
 
     pub(super) fn build(&self, transport: &Transport) -> reqwest012::Result<RequestBuilder> {

@@ -47,7 +47,7 @@ fn checked<'a>(plan: Plan, work: impl Future<Output = Outcome<Value>> + Send + '
 }
 
 impl<'a> Call<'a> {
-    /// Each check is boxed, or else this future would be as large as the largest and slow to compile.
+    /// Checks the arguments and the requester, and changes nothing.
     pub(crate) fn check(self) -> BoxFuture<'a, Outcome<Checked<'a>>> {
         match &self.act.action {
             Action::ReadMessages { before, limit } => self.read_messages(before.as_deref(), *limit).boxed(),

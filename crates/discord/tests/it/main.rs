@@ -1,18 +1,27 @@
 //! The Discord adapter against the sandbox, and against servers that say as little as they can.
 #![cfg(test)]
 
+mod access;
+mod asker;
+mod attachments;
+#[path = "../../src/cdn.rs"]
+mod cdn;
+mod edits;
 mod gaps;
+mod hierarchy;
 mod inspect;
 #[path = "../../../chat/tests/shared/log.rs"]
 mod log;
 mod look_ups;
 mod messages;
+mod presses;
 mod render;
 #[path = "../../../chat/tests/shared/rig.rs"]
 mod rig;
 mod sending;
 mod sessions;
 mod sparse;
+mod tools;
 
 use std::sync::Arc;
 

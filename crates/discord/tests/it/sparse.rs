@@ -1,7 +1,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
-use postern_chat::{Adapter, Address, Identity, PlatformError, SendError, Signal, State};
+use postern_chat::{Adapter, Address, Identity, PlatformError, PressReply, SendError, Signal, State, Update};
 use postern_cluster::{Budget, Cluster, LocalCluster, Rate};
 use postern_policy::Id;
 use postern_test_services::{Canned, Http};
@@ -116,7 +116,7 @@ async fn a_guild_that_returns_from_an_outage_has_a_gap_of_its_own() {
     peer.dispatch("GUILD_CREATE", guild()).await;
     let Signal::Gap { channels, .. } = feed.until(|feed| feed.others.pop()).await else { panic!() };
     assert_eq!(channels[0].1.place, "2");
-    assert!(matches!(feed.update().await, postern_chat::Update::Chat(_)));
+    assert!(matches!(feed.update().await, Update::Chat(_)));
 }
 
 #[tokio::test]
@@ -198,4 +198,41 @@ async fn a_heartbeat_that_discord_asks_for_goes_out_at_once() {
     let (mut peer, _feed, _listener) = Peer::start(u32::MAX).await;
     peer.send(json!({"op": 1})).await;
     assert_eq!(peer.expect(1).await, 1);
+}
+
+#[tokio::test]
+async fn only_a_change_of_text_is_an_edit_and_deletions_come_in_bulk_too() {
+    let (mut peer, mut feed, _listener) = Peer::start(600_000).await;
+    let update = |author: &str, edited: Option<&str>| {
+        let author = json!({"id": author});
+        json!({"id": "5", "channel_id": "2", "author": author, "content": "hi", "edited_timestamp": edited})
+    };
+    let edited = Some("2026-01-01T00:00:00.000000+00:00");
+    let unfurl = json!({"id": "5", "channel_id": "2", "embeds": []});
+    for data in [unfurl, update("7", None), update("42", edited), update("7", edited), update("7", edited)] {
+        peer.dispatch("MESSAGE_UPDATE", data).await;
+    }
+    peer.dispatch("INTERACTION_CREATE", json!({"id": "6", "type": 2, "token": "t", "data": {"name": "ask"}})).await;
+    peer.dispatch("MESSAGE_DELETE_BULK", json!({"ids": ["4", "5"], "channel_id": "2"})).await;
+    assert!(matches!(feed.update().await, Update::Edited(message) if message.event.sender.id == Id::DiscordUser(7)));
+    assert!(matches!(feed.update().await, Update::Deleted { messages, .. } if messages == ["4", "5"]));
+}
+
+#[tokio::test]
+async fn a_press_that_cannot_be_answered_shows_its_token_nowhere_and_leaves_the_bot_working() {
+    log::capture();
+    let (mut peer, mut feed, _listener) = Peer::start(600_000).await;
+    let data = json!({"id": "6", "type": 3, "token": "pr3ss", "channel_id": "2", "user": {"id": "7"}});
+    peer.dispatch("INTERACTION_CREATE", data).await;
+    let Update::Press(press) = feed.update().await else { panic!() };
+    let refusals = [Canned::new(404, json!({"message": "no pr3ss"})), Canned::new(401, ""), Canned::new(200, "")];
+    let server = Http::start(refusals);
+    let bot = bot_at(&server.url());
+    for _ in 0..2 {
+        let error = bot.answer_press(&press, &PressReply::Note("hi".into())).await.unwrap_err();
+        assert!(matches!(error, PlatformError::Refused(_)));
+        tracing::info!(?press, %error);
+    }
+    assert_eq!(bot.send(&outgoing(&*bot, press.address, "hi")).await, Ok(()));
+    assert_eq!(log::line_with("pr3ss"), None);
 }
