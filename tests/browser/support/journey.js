@@ -14,6 +14,7 @@ import { openWorld } from "./world.js";
  * @property {World} world
  * @property {Awaited<ReturnType<typeof startPostern>>} postern
  * @property {(name: string, body: () => Promise<void>) => Promise<void>} step fails if the browser complains
+ * @property {(end: () => Promise<void>) => void} after runs when the journey is over
  */
 
 /**
@@ -48,7 +49,7 @@ export function journey(name, walk, settings = () => ({})) {
       });
       if (!walked) throw new Error(`the later steps need “${name}”`);
     };
-    await walk({ tab, world, postern, step }).finally(() => browser.close());
+    await walk({ tab, world, postern, step, after: (end) => t.after(end) }).finally(() => browser.close());
   });
 }
 
