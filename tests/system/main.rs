@@ -14,3 +14,4 @@ mod publishing;
 mod queued;
 mod rig;
 mod start_up;
+mod tools;

@@ -14,7 +14,7 @@ use postern_store::{
 use tokio::time::{sleep, timeout};
 
 use super::{LONGEST_CHECK, Settled, mutation::nonce_of};
-use crate::run::Run;
+use crate::{run::Run, tools::LONGEST_ACTION};
 
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
 
@@ -40,11 +40,7 @@ impl Run<'_> {
         let state = card.map(|card| card.state_at(now()));
         let (happened, witness) = match state {
             Some(State::Approved | State::Denied) => (Some(state == Some(State::Approved)), "the requester"),
-            _ => {
-                let run =
-                    tools::Run { nonce: nonce_of(&id), started_at: call.started_at.unwrap_or_default(), image: None };
-                (timeout(LONGEST_CHECK, self.verify(call, &run)).await.ok().flatten(), "a check on the platform")
-            }
+            _ => (self.look_on_platform(call, &id).await, "a check on the platform"),
         };
         let Some(happened) = happened else { return Ok(self.still_unknown(position, call, state, result)) };
         self.withdraw(card).await?;
@@ -53,6 +49,20 @@ impl Run<'_> {
         let entry = Actor::named("Postern").did(Some(&self.task.tenant_id), "tool.settled", &call.tool, &detail);
         gate.store.record_audit(entry).await?;
         Ok(Settled::Ended(state, format!("Its reply was lost, but it was {outcome}, according to {witness}.")))
+    }
+
+    /// A platform may still be at a request whose reply was cut, so its no counts only after the deadline.
+    async fn look_on_platform(&self, call: &Call, intent: &str) -> Option<bool> {
+        let run = tools::Run { nonce: nonce_of(intent), started_at: call.started_at?, image: None };
+        let look = async || timeout(LONGEST_CHECK, self.verify(call, &run)).await.ok().flatten();
+        let since = Duration::from_millis((now() - run.started_at).try_into().unwrap_or_default());
+        match (look().await?, LONGEST_ACTION.checked_sub(since)) {
+            (false, Some(left)) => {
+                sleep(left).await;
+                look().await
+            }
+            (happened, _) => Some(happened),
+        }
     }
 
     fn still_unknown(&mut self, position: usize, call: &Call, card: Option<State>, cause: Option<String>) -> Settled {

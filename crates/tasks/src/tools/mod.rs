@@ -19,7 +19,7 @@ use serde_json::Value;
 use self::{own::Own, remote::Remote};
 use crate::{Standing, run::Run};
 
-const LONGEST_ACTION: Duration = Duration::from_secs(20);
+pub(crate) const LONGEST_ACTION: Duration = Duration::from_secs(20);
 
 /// A tool of any origin.
 pub(crate) enum Tool {

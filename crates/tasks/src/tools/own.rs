@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use postern_chat::tools::{Act, Action, ActionError, Plan, schema_of, variant_of};
+use postern_chat::tools::{ActionError, Plan, schema_of, variant_of};
 use postern_gate::Result;
 use postern_policy::Id;
 use schemars::JsonSchema;
@@ -109,10 +109,7 @@ impl Run<'_> {
             Own::AccessUpdate(edits) => return self.prepare_edit(standing, edits, false).await,
             Own::AccessWiden(edits) => return self.prepare_edit(standing, edits, true).await,
             // The log shows nobody a place that they could not read themselves.
-            &Own::ChatHistory { chat, channel, .. } => {
-                let act = Act { chat, channel, action: Action::ReadMessages { before: None, limit: None } };
-                self.turn.bot.api.plan(&act, self.requester(standing)).await
-            }
+            &Own::ChatHistory { chat, channel, .. } => self.plan_reading(standing, chat, channel).await,
             _ => Ok(Plan::default()),
         };
         Ok(plan.map(|plan| Job {

@@ -1,11 +1,13 @@
 //! The tools that act on Discord or Telegram. The adapter checks the requester's own permissions.
 
+use std::collections::BTreeSet;
+
 use postern_chat::{
     File,
     tools::{self, Act, Action, ActionError, Plan, Requester},
 };
 use postern_gate::{Result, to_json};
-use postern_policy::{Id, Target};
+use postern_policy::{Id, Target, Verdict};
 use postern_store::{
     chat_log::{self, Change},
     tasks::Call,
@@ -88,13 +90,44 @@ impl Run<'_> {
         plan: &Plan,
         run: &tools::Run,
     ) -> Result<String, ActionError> {
-        let result = self.turn.bot.api.perform(act, self.requester(standing), run).await?;
+        let mut result = self.turn.bot.api.perform(act, self.requester(standing), run).await?;
+        if let (Action::SearchMessages { .. }, Some(Value::Array(hits))) = (&act.action, result.get_mut("messages")) {
+            self.drop_denied_hits(standing, hits).await;
+        }
         if let Some(change) = self.change_to_log(&act.action, plan, &result) {
             self.turn.gate.log_chat(change);
             // The next call may name this message. After a failure the change waits for the next batch.
             self.turn.gate.flush_chat_log().await.ok();
         }
         Ok(result.to_string())
+    }
+
+    /// Only its hits tell which channels a search touches, so overrides on channels are applied to them.
+    async fn drop_denied_hits(&self, standing: &Standing, hits: &mut Vec<Value>) {
+        let overrides = standing.policy().into_iter().flat_map(|policy| &policy.document().overrides);
+        if !overrides.into_iter().any(|exception| exception.place.is_some_and(Id::is_channel)) {
+            return;
+        }
+        let channel_of = |hit: &Value| hit.get("channel")?.as_str()?.parse::<Id>().ok();
+        let mut open = BTreeSet::new();
+        for channel in hits.iter().filter_map(channel_of).collect::<BTreeSet<_>>() {
+            let Ok(plan) = self.plan_reading(standing, None, Some(channel)).await else { continue };
+            let verdict =
+                self.policy_call(standing, "messages:search", &plan.targets).and_then(|call| standing.verdict(call));
+            open.extend(matches!(verdict, Ok(Verdict::Allow)).then_some(channel));
+        }
+        hits.retain(|hit| channel_of(hit).is_some_and(|channel| open.contains(&channel)));
+    }
+
+    /// Where a place lies, if the requester could read it themselves.
+    pub(super) async fn plan_reading(
+        &self,
+        standing: &Standing,
+        chat: Option<Id>,
+        channel: Option<Id>,
+    ) -> Result<Plan, ActionError> {
+        let act = Act { chat, channel, action: Action::ReadMessages { before: None, limit: None } };
+        self.turn.bot.api.plan(&act, self.requester(standing)).await
     }
 
     /// A bot hears nothing of its own doings, and on Telegram of no deletion.
