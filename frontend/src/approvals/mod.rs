@@ -1,17 +1,19 @@
-//! What agents have asked leave to do.
+//! What agents have asked permission for.
 
 mod decide;
 mod wording;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use postern_api::{Approval, CardState, Role};
-pub use wording::{CardBadge, Requester, card_kind, card_tools};
+pub use wording::{CardBadge, Headline, Requester, card_kind, card_tools};
 
 use self::decide::Detail;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::{AdminsOnly, Tenant};
-use crate::ui::{Avatar, Badge, Dialog, Empty, Glyph, Loaded, Page, PageTurner, Pager, Tabs, Time, Tone, Verbatim};
+use crate::ui::{Badge, Dialog, Empty, Glyph, Loaded, Page, PageTurner, Pager, Tabs, Time, Tone};
 
 /// The approvals that wait, and those that no longer do.
 #[component]
@@ -23,7 +25,7 @@ pub fn Approvals() -> impl IntoView {
     let close = Callback::new(move |()| open.set(None));
     let may_decide = move || Tenant::current().allows(Role::Admin);
     view! {
-        <Page title="Approvals" about="What agents have asked leave to do. You can decide any of it here, in place of whoever was asked in the chat.">
+        <Page title="Approvals" about="Tool calls that need someone's yes. You can decide any of them here, in place of whoever was asked in the chat.">
             <AdminsOnly>
                 <Tabs key="state" tabs=&[("", "Pending"), ("decided", "Decided")] />
                 <div class="card">{move || view! { <List pending=pending.get() open /> }}</div>
@@ -39,13 +41,15 @@ pub fn Approvals() -> impl IntoView {
 #[component]
 fn List(pending: bool, open: RwSignal<Option<Approval>>) -> impl IntoView {
     let (tenant, pager) = (Tenant::current(), Pager::new(50));
+    // A delivery fails with no event.
     let page = Remote::new(move || {
         tenant.tasks.track();
         let paging = pager.paging();
         tenant.api.call(async move |api| api.approvals(pending, &paging).await)
-    });
+    })
+    .polled(Duration::from_secs(5));
     let (title, text) = match pending {
-        true => ("Nothing is waiting", "When an agent needs leave to use a tool, its card appears here at once."),
+        true => ("Nothing is waiting", "When an agent needs permission to use a tool, its card appears here at once."),
         false => {
             ("Nothing has been decided", "Approvals are listed here once they are decided, expire or are withdrawn.")
         }
@@ -72,11 +76,7 @@ fn Row(approval: Approval, open: RwSignal<Option<Approval>>) -> impl IntoView {
     view! {
         <li>
             <button class="row" on:click=move |_| open.set(Some(approval.clone()))>
-                <Avatar name=requester_name.clone() />
-                <span class="grow">
-                    <strong class="line clip"><Verbatim text=tools /></strong>
-                    <span class="line clip small"><Verbatim text=requester_name /> " in " <Verbatim text=place /> " · " {bot}</span>
-                </span>
+                <Headline title=tools name=requester_name place bot />
                 {unseen.then(|| view! { <Badge text="Not delivered" tone=Tone::Bad /> })}
                 <CardBadge state />
                 <span class="small roomy-only"><Time at /></span>

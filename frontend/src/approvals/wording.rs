@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use postern_api::engine::Id;
 use postern_api::{Card, CardKind, CardState};
 
-use crate::ui::{Badge, Tone, Verbatim};
+use crate::ui::{Avatar, Badge, Tone, Verbatim};
 
 /// What a card asks, and of whom.
 pub fn card_kind(kind: CardKind) -> &'static str {
@@ -32,6 +32,18 @@ pub fn CardBadge(state: CardState) -> impl IntoView {
         CardState::Withdrawn => ("Withdrawn", Tone::Neutral),
     };
     view! { <Badge text tone /> }
+}
+
+/// The start of a list's row: what was asked, by whom, where and of which bot.
+#[component]
+pub fn Headline(title: String, name: String, place: String, bot: String) -> impl IntoView {
+    view! {
+        <Avatar name=name.clone() />
+        <span class="grow">
+            <strong class="line clip"><Verbatim text=title /></strong>
+            <span class="line clip small"><Verbatim text=name /> " in " <Verbatim text=place /> " · " {bot}</span>
+        </span>
+    }
 }
 
 /// The facts of who asked, where and of which bot. The id is shown too, since people choose their names.

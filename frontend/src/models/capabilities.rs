@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use postern_api::engine::{Capability, CapabilityPattern};
 
 use crate::tenant::Tenant;
-use crate::ui::{Field, Select};
+use crate::ui::{Select, TextArea};
 
 /// The capabilities in what was typed, which spaces or commas part.
 pub fn listed(typed: &str) -> Vec<String> {
@@ -22,10 +22,10 @@ pub fn CapabilitiesField(typed: RwSignal<String>) -> impl IntoView {
         [(String::new(), "Add a capability…".to_owned())].into_iter().chain(lacking).collect::<Vec<_>>()
     });
     let add = move |name: String| typed.update(|typed| *typed = listed(&format!("{typed} {name}")).join(", "));
-    let hint = "It is offered only the tools of these. Write family:* for a whole family.";
     view! {
         <div class="stack tight">
-            <Field label="Capabilities" value=typed placeholder="None: it only talks" hint optional=true />
+            <TextArea label="Capabilities" value=typed />
+            <p class="small">"It is offered only the tools of these. " <code>"family:*"</code> " is a whole family."</p>
             <Select label="Add a capability" compact=true options value=String::new() on_pick=add />
         </div>
     }

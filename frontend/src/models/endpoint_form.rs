@@ -42,6 +42,9 @@ pub fn EndpointForm(
         api_key: Some(key.read().trim().to_owned()).filter(|key| !key.is_empty()),
     });
 
+    // A model's key must not end up as a signing secret, nor the other way round.
+    Effect::watch(move || is_webhook.get(), move |_, _, _| key.set(String::new()), false);
+
     // A test speaks only for the settings that it was made with.
     let (models, verdict) = (RwSignal::new(None::<Vec<String>>), RwSignal::new(None::<String>));
     Effect::watch(move || settings.get(), move |_, _, _| (models.set(None), verdict.set(None)), false);

@@ -4,14 +4,14 @@ use super::stage::Stage;
 use crate::remote::Task;
 use crate::ui::{Avatar, Button, Failure, Form, Glyph, fresh_id};
 
-/// Things to say that the scripted model has an answer to.
-const SUGGESTIONS: [&str; 4] =
-    ["hello", "show markdown", "what did I say", r#"call create_poll {"question":"Lunch?","options":["Yes","No"]}"#];
-
-/// Tool calls that need a message's id in place of `ID`, each with the words that offer it.
-const ON_THE_LAST_MESSAGE: [(&str, &str); 2] = [
-    ("react to the last message", r#"call add_reaction {"message":"ID","emoji":"👍"}"#),
-    ("pin it", r#"call pin_message {"message":"ID"}"#),
+/// Things to say that the scripted model has an answer to, each after its label. `ID` is the last message's.
+const SUGGESTIONS: [(&str, &str); 6] = [
+    ("hello", "hello"),
+    ("show markdown", "show markdown"),
+    ("what did I say", "what did I say"),
+    ("call a tool: poll", r#"call create_poll {"question":"Lunch?","options":["Yes","No"]}"#),
+    ("react", r#"call add_reaction {"message":"ID","emoji":"👍"}"#),
+    ("pin", r#"call pin_message {"message":"ID"}"#),
 ];
 
 /// Picks a made-up person, and writes as them.
@@ -43,15 +43,14 @@ pub fn Composer(stage: Stage) -> impl IntoView {
         stage.bot.get().filter(|_| !stage.shared_place.read().is_empty()).map(|bot| format!("@{} ", bot.username))
     };
     let closed = Signal::derive(move || !stage.may_write());
-    let suggestion = move |words: &'static str| {
-        let said = move || mention().unwrap_or_default() + words;
-        view! { <button type="button" class="suggestion" disabled=closed on:click=move |_| send(said())>{said}</button> }
-    };
-    let on_the_last_message = move |(words, call): (&'static str, &'static str)| {
-        let said = move || Some(mention().unwrap_or_default() + &call.replace("ID", &stage.last_message.get()?));
+    let suggestion = move |(label, words): (&'static str, &'static str)| {
+        let said = move || {
+            let id = if words.contains("ID") { stage.last_message.get()? } else { String::new() };
+            Some(mention().unwrap_or_default() + &words.replace("ID", &id))
+        };
         view! {
-            <button type="button" class="suggestion" disabled=closed hidden=move || said().is_none() on:click=move |_| said().into_iter().for_each(send)>
-                {words}
+            <button type="button" class="suggestion" title=said hidden=move || said().is_none() disabled=closed on:click=move |_| said().into_iter().for_each(send)>
+                {label}
             </button>
         }
     };
@@ -67,7 +66,7 @@ pub fn Composer(stage: Stage) -> impl IntoView {
                 <input class="input" aria-label="Message" autocomplete="off" required placeholder=placeholder disabled=closed bind:value=text />
                 <Button label="Send" look="primary" glyph=Glyph::SEND compact=true task disabled=closed />
             </Form>
-            <div class="cluster">{SUGGESTIONS.map(suggestion)}{ON_THE_LAST_MESSAGE.map(on_the_last_message)}</div>
+            <div class="cluster">{SUGGESTIONS.map(suggestion)}</div>
             <Failure task />
         </div>
     }

@@ -3,16 +3,17 @@
 mod detail;
 mod steps;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use postern_api::{TaskFilter, TaskState, TaskSummary};
 
 use self::detail::TaskDrawer;
+use crate::approvals::Headline;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::{AdminsOnly, Tenant};
-use crate::ui::{
-    Avatar, Badge, Empty, Filter, Glyph, Loaded, Page, PageTurner, Pager, PinnedFilter, Time, Tone, Verbatim,
-};
+use crate::ui::{Badge, Empty, Filter, Glyph, Loaded, Page, PageTurner, Pager, PinnedFilter, Time, Tone};
 
 /// The tenant's tasks, live.
 #[component]
@@ -45,11 +46,13 @@ fn List(filter: TaskFilter) -> impl IntoView {
         true => ("No tasks yet", "A request is kept here once an agent uses a tool for it."),
         false => ("Nothing matches", "No task fits all of these filters."),
     };
+    // A task starts, and one that only talked ends, with no event.
     let page = Remote::new(move || {
         tenant.tasks.track();
         let (filter, paging) = (filter.clone(), pager.paging());
         tenant.api.call(async move |api| api.tasks(&filter, &paging).await)
-    });
+    })
+    .polled(Duration::from_secs(5));
     view! {
         <ul class="rows" aria-label="Tasks">
             <For each=move || page.get().map(|page| page.items).unwrap_or_default() key=|task| (task.id.clone(), task.state as u8) let:task>
@@ -70,11 +73,7 @@ fn Row(task: TaskSummary) -> impl IntoView {
     view! {
         <li>
             <button class="row" on:click=move |_| query.set("task", &id)>
-                <Avatar name=requester_name.clone() />
-                <span class="grow">
-                    <strong class="line clip"><Verbatim text=title /></strong>
-                    <span class="line clip small"><Verbatim text=requester_name /> " in " <Verbatim text=place /> " · " {bot}</span>
-                </span>
+                <Headline title name=requester_name place bot />
                 <StateBadge state />
                 <span class="small roomy-only"><Time at=created_at /></span>
             </button>

@@ -28,28 +28,33 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
     await pendingCard.waitFor({ state: "detached" });
   }
 
-  await step("the sandbox's agent makes a poll, reacts and pins, once its owner approves", async () => {
+  await step("the sandbox's agent is set up", async () => {
     await tab.page.goto(postern.link);
     await tab.createTenant("Acme");
     await tab.follow("Try the sandbox");
-    for (const name of ["Use the scripted model", "Connect the sandbox bot", "Send it as Ada Example"]) await tab.press(name);
-    await tab.pick("Chat", "Example Guild");
-    await tab.press("Review");
-    await tab.publishWidening();
-    await tab.sees("Your bot is ready");
-
-    for (const [suggestion, effect] of [
-      [/^call create_poll/, log.getByText("Poll Lunch?")],
-      ["react to the last message", log.getByTitle("A reaction")],
-      ["pin it", log.getByText("Pinned", { exact: true })],
-    ]) {
-      await tab.press(suggestion);
-      await decideInChat("Approve");
-      await effect.waitFor();
-      await tab.sees("Tool result", log.getByRole("article").last());
-    }
-    await tab.inspect("sandbox-tools");
+    await tab.press("Use the scripted model");
   });
+
+  for (const platform of ["Telegram", "Discord"]) {
+    await step(`on ${platform}, it makes a poll, reacts and pins, once its owner approves`, async () => {
+      await tab.follow(platform);
+      await tab.sees(`stand-in for ${platform}`);
+      await tab.press("Connect the sandbox bot");
+      await tab.press("Send it as Ada Example");
+      await tab.sees("You are now an owner", log);
+      for (const [suggestion, effect] of [
+        ["call a tool: poll", log.getByText("Poll Lunch?")],
+        ["react", log.getByTitle("A reaction")],
+        ["pin", log.getByText("Pinned", { exact: true })],
+      ]) {
+        await tab.press(suggestion);
+        await decideInChat("Approve");
+        await effect.waitFor();
+        await tab.sees("Tool result", log.getByRole("article").last());
+      }
+      await tab.inspect(`sandbox-tools-${platform.toLowerCase()}`);
+    });
+  }
 
   await step("an MCP server's tools are listed, and none is offered until it is mapped", async () => {
     await tab.goTo("Tools");
@@ -88,6 +93,9 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
 
   await step("in a chat, a card refuses someone else in private, and runs for its requester", async () => {
     await tab.goTo("Sandbox");
+    await tab.pick("Chat", "Example Guild");
+    await tab.press("Review");
+    await tab.publishWidening();
     await tab.pick("Place", GENERAL);
     await ask(`@demo_bot ${refund("ben", 5)}`);
     await tab.choose("Cleo");
@@ -161,6 +169,14 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
     await tab.sees("Pressed a button on a card");
     await tab.pick("Reason", "The card is not theirs to decide");
     await tab.sees("Refused", tab.row("cleo"));
+  });
+
+  await step("a tool whose capability is no longer declared is flagged", async () => {
+    const paths = [["agents", "demo", "capabilities"], ["capabilities"]];
+    await tab.call("POST", "/policy/edits", { edits: paths.map((path) => ({ op: "unset", path })) });
+    await tab.goTo("Tools");
+    await tab.sees("Not declared", tab.row("refund"));
+    await tab.inspect("tools-undeclared");
   });
 
   await step("a webhook agent gets a secret that is made in the browser", async () => {
