@@ -5,6 +5,8 @@
 mod m0001_gateway;
 mod m0002_accounts;
 mod m0003_tasks;
+mod m0004_chat_commands;
+mod m0005_hosting;
 mod shapes;
 
 use sea_orm_migration::{prelude::*, sea_orm::ConnectionTrait, seaql_migrations};
@@ -15,7 +17,13 @@ pub struct Migrator;
 #[async_trait::async_trait]
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_gateway::Migration), Box::new(m0002_accounts::Migration), Box::new(m0003_tasks::Migration)]
+        vec![
+            Box::new(m0001_gateway::Migration),
+            Box::new(m0002_accounts::Migration),
+            Box::new(m0003_tasks::Migration),
+            Box::new(m0004_chat_commands::Migration),
+            Box::new(m0005_hosting::Migration),
+        ]
     }
 
     /// Leaves out what a newer release applied, which would otherwise stop this one from starting.

@@ -8,13 +8,8 @@ use sea_orm_migration::{
 use crate::shapes::{index, owned_by, table};
 
 /// Each may be null, since the release before writes none of them.
-const NEW_COLUMNS: [(&str, &str); 5] = [
-    ("intents", "result"),
-    ("lines", "message"),
-    ("lines", "task"),
-    ("outbox", "card"),
-    ("outbox", "replaces"),
-];
+const NEW_COLUMNS: [(&str, &str); 5] =
+    [("intents", "result"), ("lines", "message"), ("lines", "task"), ("outbox", "card"), ("outbox", "replaces")];
 
 #[derive(DeriveMigrationName)]
 pub struct Migration;

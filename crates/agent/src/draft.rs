@@ -8,7 +8,7 @@ use crate::failure::{Failure, quote};
 use crate::text::{json_without_nul, spoken, without_nul};
 use crate::{Prompt, ToolCall};
 
-const LARGEST_ANSWER: usize = 1 << 20;
+const LARGEST_ANSWER: usize = 4 << 20;
 const MOST_CALLS: usize = 128;
 const LONGEST_ID: usize = 64;
 

@@ -30,7 +30,7 @@ pub(crate) enum Failure {
     CutCall { said: String },
     #[error("the answer has a tool call without a name")]
     NamelessCall,
-    #[error("the answer is larger than 1 MiB, or has more than 128 tool calls")]
+    #[error("the answer is larger than 4 MiB, or has more than 128 tool calls")]
     Oversized,
     #[error("the webhook's reply is not `{{text?, tool_calls?: [{{id?, name, arguments}}], tokens?}}`{said}")]
     BadReply { said: String },

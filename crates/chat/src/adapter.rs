@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Address, Attachment, Batch, Button, Chunk, Finding, Message, Outgoing, PlatformError, Press, PressReply, Preview,
-    SendError, Status, Update,
+    Acknowledgement, Address, Attachment, Batch, Button, ChatInfo, Chunk, Finding, Handle, MenuItem, MenuScope,
+    Message, Outgoing, PlatformError, Press, PressReply, Preview, SendError, Status, Update, Whisper,
     tools::{Act, ActionError, Plan, Requester, Run},
 };
 
@@ -22,6 +22,12 @@ const LACKING: &str = "this platform has no such thing";
 pub trait Adapter: Send + Sync {
     /// Checks a token, and looks for settings that would leave the bot deaf.
     async fn inspect(&self, token: &SecretString) -> Result<Inspection, PlatformError>;
+
+    /// A link that adds a bot to a chat with just the permissions that chatting and these capabilities need.
+    /// `None` where a link asks for no permissions.
+    fn install_link(&self, _invite_url: &str, _capabilities: &[&str], _opens_threads: bool) -> Option<String> {
+        None
+    }
 
     /// A handle on one bot. It does no I/O until it is used.
     fn bot(&self, identity: Identity, token: SecretString) -> Arc<dyn Bot>;
@@ -150,6 +156,53 @@ pub trait Bot: Send + Sync {
 
     /// Answers a press, once and at once: Discord allows three seconds.
     async fn answer_press(&self, _press: &Press, _reply: &PressReply) -> Result<(), PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Gives a native command or an autocomplete its first answer. One that has it already is no error;
+    /// one that came too late is [`PlatformError::Refused`].
+    async fn acknowledge(&self, _handle: &Handle, _answer: &Acknowledgement) -> Result<(), PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Makes one attempt to reply to one person, and waits for its own budget. It goes through their command while
+    /// that lasts, or as an ephemeral message. Failing that, a private reply goes to their DM, and any other to
+    /// its address. It gives a name for the message, by which a later whisper `replaces` it.
+    async fn whisper(
+        &self,
+        _outgoing: &Outgoing,
+        _to: &Whisper,
+        _replaces: Option<&str>,
+        _buttons: &[Button],
+    ) -> Result<Option<String>, SendError> {
+        Err(SendError::Refused(LACKING.to_owned()))
+    }
+
+    /// Sets the menu of one scope, unless the platform shows that it has just this one. An empty menu removes it.
+    async fn set_menu(&self, _scope: MenuScope, _items: &[MenuItem]) -> Result<(), PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// Fills in a chat's size and who added the bot, where they are missing and the platform tells.
+    async fn complete(&self, _chat: &mut ChatInfo) {}
+
+    /// Leaves a guild or group. One that the bot has left already is no error.
+    async fn leave(&self, _chat: Id) -> Result<(), PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// The ids and user names of a guild's members whose name starts with `start`. Telegram can't be asked.
+    async fn members_named(&self, _chat: Id, _start: &str) -> Result<Vec<(Id, String)>, PlatformError> {
+        Ok(Vec::new())
+    }
+
+    /// Who has connected the bot to this business chat, asked afresh. `None` if it may not reply there now.
+    async fn business_owner(&self, _address: &Address) -> Result<Option<Id>, PlatformError> {
+        Ok(None)
+    }
+
+    /// The token of a bot that this one manages.
+    async fn managed_token(&self, _bot: Id) -> Result<SecretString, PlatformError> {
         Err(PlatformError::Refused(LACKING.to_owned()))
     }
 

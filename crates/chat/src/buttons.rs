@@ -2,7 +2,7 @@
 
 use postern_policy::Event;
 
-use crate::Address;
+use crate::{Address, Chunk};
 
 /// One button. A message has at most ten.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,4 +51,6 @@ pub enum PressReply {
     Note(String),
     /// A form with one text box. Sending it gives a press with this `data`.
     Form { title: String, data: String },
+    /// The private message that has the button now reads like this.
+    Page { chunk: Chunk, buttons: Vec<Button> },
 }

@@ -1,9 +1,11 @@
 //! What arrives from a platform.
 
+use std::collections::BTreeMap;
+
 use postern_policy::{Event, Id};
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Press};
+use crate::{Address, Autocomplete, Handle, Press};
 
 /// Updates in the platform's order, and the cursor that lies just past them.
 #[derive(Clone, Debug)]
@@ -26,6 +28,7 @@ pub enum Update {
         messages: Vec<String>,
     },
     Press(Box<Press>),
+    Autocomplete(Box<Autocomplete>),
     /// The bot is in this chat: it joined, first heard it, or something about it changed.
     Chat(ChatInfo),
     /// The bot left this chat, or was removed.
@@ -34,6 +37,11 @@ pub enum Update {
     Moved {
         from: Id,
         to: Id,
+    },
+    /// Through this manager bot, a person has made a Telegram bot, or changed its token or owner.
+    Managed {
+        by: Id,
+        bot: Id,
     },
     /// An event of this kind could not be read.
     Unreadable(String),
@@ -57,6 +65,26 @@ pub struct Message {
     pub reply_to: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    #[serde(default)]
+    pub extras: Extras,
+}
+
+/// What only some messages have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    /// Set for a native command, which must be [acknowledged](crate::Bot::acknowledge). It is never stored.
+    #[serde(skip)]
+    pub handle: Option<Handle>,
+    /// A native command's options. The one called `text` is the message's `body` instead.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub arguments: BTreeMap<String, String>,
+    /// The others whom it mentions, replies to or gives a command: typed ids, or else lower-case user names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aimed_at: Vec<String>,
+    /// The same for all parts of one Telegram album.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub album: Option<String>,
 }
 
 /// A file that came with a message.

@@ -117,6 +117,9 @@ impl Account {
             PressReply::Note(note) => {
                 json!({"type": SHOW_MESSAGE, "data": silent(json!({"content": note, "flags": EPHEMERAL}))})
             }
+            PressReply::Page { chunk, .. } => {
+                json!({"type": SHOW_MESSAGE, "data": silent(json!({"content": chunk.0, "flags": EPHEMERAL}))})
+            }
             PressReply::Form { title, data } => {
                 let title = clip(title, LONGEST_TITLE);
                 let input = json!({

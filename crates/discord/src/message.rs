@@ -58,6 +58,7 @@ impl Account {
             address: ids::address(message.channel_id),
             reply_to: message.reply_to().map(|id| id.to_string()),
             attachments: message.attachments.iter().flatten().filter_map(attachment).collect(),
+            extras: Default::default(),
         })
     }
 

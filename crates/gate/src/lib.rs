@@ -8,6 +8,7 @@ mod chat_log;
 mod error;
 mod fleet;
 mod heads;
+pub mod hosting;
 mod intake;
 mod judge;
 mod log;

@@ -11,7 +11,12 @@ impl Gate {
     /// Takes in an update that is not a message.
     pub(crate) async fn take_news(&self, bot: &LiveBot, update: &Update) -> Result<()> {
         match update {
-            Update::Message(_) | Update::Edited(_) | Update::Deleted { .. } | Update::Press(_) => return Ok(()),
+            Update::Message(_)
+            | Update::Edited(_)
+            | Update::Deleted { .. }
+            | Update::Press(_)
+            | Update::Autocomplete(_)
+            | Update::Managed { .. } => return Ok(()),
             Update::Unreadable(kind) => {
                 self.note_incident(bot, "unreadable_event", &format!("the platform's `{kind}` could not be read"));
                 return Ok(());

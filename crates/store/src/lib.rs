@@ -13,6 +13,7 @@ mod claims;
 mod connect;
 pub mod decisions;
 mod error;
+pub mod hosting;
 pub mod inbox;
 pub mod incidents;
 pub mod intents;

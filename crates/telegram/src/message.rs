@@ -51,6 +51,7 @@ pub(crate) fn read(bot: &Account, update_id: i32, message: &wire::Message) -> Op
         address,
         reply_to: answered.and_then(|quoted| quoted.message_id).map(|id| id.to_string()),
         attachments: media.and_then(|media| media.file).into_iter().collect(),
+        extras: Default::default(),
     })
 }
 

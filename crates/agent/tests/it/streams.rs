@@ -96,7 +96,7 @@ async fn half_an_answer_is_a_failure_that_costs_tokens() {
         (vec![r#"{"choi"#.into(), stop("stop")], "is not a stream of JSON"),
         (vec![piece(Some(0), "a", "lookup", ""), stop("length")], "cut short in a tool call: length"),
         (vec![piece(Some(0), "a", "", "{}"), stop("stop")], "a tool call without a name"),
-        (vec![words(&"x".repeat(1 << 20))], "larger than 1 MiB"),
+        (vec![words(&"x".repeat(4 << 20))], "larger than 4 MiB"),
         (many, "more than 128 tool calls"),
     ] {
         let error = streamed(Kind::OpenAi, &[vec![words("Hal")], events].concat(), &prompt()).await.unwrap_err();

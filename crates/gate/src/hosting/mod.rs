@@ -1,0 +1,1 @@
+//! What hosting for strangers needs: teams, quotas, usage, exports and erasure.
