@@ -31,6 +31,7 @@ pub async fn me(caller: Caller, state: Data<State>) -> Result<Json<Me>> {
         identities: identities.iter().map(|id| wire::word(id)).collect::<Result<_>>()?,
         staff: caller.user.staff,
         tenants: caller.memberships.into_iter().map(tenant).collect(),
+        may_create_tenant: true,
         sandbox: state.sandbox.is_some(),
         webhooks: state.gate.public_url.is_some(),
     }))

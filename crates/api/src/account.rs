@@ -49,6 +49,9 @@ pub struct Me {
     pub sandbox: bool,
     /// Whether a Telegram bot can take its updates by webhook here.
     pub webhooks: bool,
+    /// Whether they may create a tenant without an invitation.
+    #[serde(default)]
+    pub may_create_tenant: bool,
 }
 
 /// A tenant, as one of its people sees it.

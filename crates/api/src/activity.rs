@@ -15,6 +15,15 @@ pub struct DecisionFilter {
     pub chat: Option<String>,
 }
 
+/// Further filters on decisions, by where the message was.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct DecisionSearch {
+    pub channel: Option<String>,
+    /// A pasted link to a Discord or Telegram message.
+    pub link: Option<String>,
+}
+
 /// What the gate decided about one message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -49,6 +49,9 @@ pub struct Bot {
     pub user_id: Id,
     pub username: String,
     pub sandbox: bool,
+    /// It is the installation's shared bot, with no token of the tenant's to change.
+    #[serde(default)]
+    pub shared: bool,
     pub delivery: Delivery,
     /// The worst of its slots' statuses: `connected`, `connecting`, `degraded`, `conflict`, `foreign_webhook`,
     /// `identifies_spent`, `token_revoked`, `rejected`, `policy_unreadable` or `suspended`.

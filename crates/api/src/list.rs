@@ -30,3 +30,19 @@ pub struct ListTerm {
     #[serde(default, deserialize_with = "crate::time::optional")]
     pub expires_at: Option<DateTime<Utc>>,
 }
+
+/// What a CSV import did. A file with a bad row imports nothing, and the refusal names the line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ListImport {
+    /// How many different ids the file held.
+    pub imported: u64,
+}
+
+/// How to read a CSV file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct ListImportOptions {
+    /// `discord` or `telegram`: whose users the bare numbers in the file are.
+    pub platform: Option<String>,
+}

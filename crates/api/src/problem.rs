@@ -30,4 +30,7 @@ pub struct ApiProblem {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub narrowings: Vec<Change>,
+    /// With `draft_conflict`: the fields or lines that both the draft and someone else changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<String>,
 }

@@ -11,6 +11,7 @@ pub mod edit;
 mod event;
 mod id;
 mod keyword;
+pub mod ladder;
 mod policy;
 mod problem;
 mod read;

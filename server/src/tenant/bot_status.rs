@@ -49,6 +49,7 @@ impl Fleet {
             platform: wire::word(&bot.platform)?,
             user_id: wire::word(&bot.platform_id)?,
             sandbox: bot.sandbox,
+            shared: false,
             delivery: if bot.uses_webhook() { Delivery::Webhook } else { Delivery::Polling },
             status: status.to_owned(),
             finding: self.obstacle(status).or(reported),

@@ -3,13 +3,18 @@
 mod account;
 mod activity;
 mod bots;
+mod connecting;
+mod drafts;
+mod hosting;
 mod mcp;
 mod policy;
 mod sandbox;
 mod settings;
 mod staff;
 mod tasks;
+mod team;
 mod transport;
+mod usage;
 
 use reqwest::{Method, Url};
 
@@ -81,8 +86,11 @@ impl Client {
     pub fn with_session(origin: &str) -> Result<Self> {
         let url = Url::parse(origin).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let origin = url.ok_or_else(|| ClientError::BadOrigin(origin.to_owned()))?;
-        let http = reqwest::Client::builder().build().map_err(transport::unreachable)?;
-        Ok(Self { http, origin, token: None })
+        let http = reqwest::Client::builder();
+        // The server closes a connection after five idle seconds, and a request sent just then would fail.
+        #[cfg(not(target_arch = "wasm32"))]
+        let http = http.pool_idle_timeout(std::time::Duration::from_secs(2));
+        Ok(Self { http: http.build().map_err(transport::unreachable)?, origin, token: None })
     }
 
     /// The calls of one tenant.

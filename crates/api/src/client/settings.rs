@@ -5,8 +5,8 @@ use reqwest::Method;
 
 use super::{Result, TenantClient};
 use crate::{
-    AlertTestResult, AlertWebhook, IssuedAlertWebhook, ListEntry, ListInfo, ListTerm, Page, Paging, Provider,
-    ProviderSettings, ProviderTest, ProviderTestResult,
+    AlertTestResult, AlertWebhook, IssuedAlertWebhook, ListEntry, ListImport, ListImportOptions, ListInfo, ListTerm,
+    Page, Paging, Provider, ProviderSettings, ProviderTest, ProviderTestResult,
 };
 
 impl TenantClient {
@@ -48,6 +48,11 @@ impl TenantClient {
     /// Puts someone on a list, or changes when they leave it.
     pub async fn put_list_entry(&self, list: &str, id: Id, term: &ListTerm) -> Result<ListEntry> {
         self.call(Method::PUT, &["lists", list, &id.to_string()]).json(term).read().await
+    }
+
+    /// Puts everyone in a CSV file on a list. Pass the file's bytes as they are, up to 4 MiB.
+    pub async fn import_list(&self, list: &str, file: Vec<u8>, options: &ListImportOptions) -> Result<ListImport> {
+        self.call(Method::POST, &["lists", list]).query(options).csv(file).read().await
     }
 
     /// Takes someone off a list.

@@ -67,7 +67,7 @@ impl StaffClient {
         self.call(Method::GET, &["audit"]).query(paging).read().await
     }
 
-    fn call(&self, method: Method, path: &[&str]) -> Call<'_> {
+    pub(super) fn call(&self, method: Method, path: &[&str]) -> Call<'_> {
         self.client.call(method, &[&["staff"], path].concat())
     }
 }

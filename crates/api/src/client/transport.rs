@@ -35,6 +35,15 @@ impl<'a> Call<'a> {
         Self { request: self.request.header(header::CONTENT_TYPE, "application/yaml").body(text.to_owned()), ..self }
     }
 
+    pub fn csv(self, file: Vec<u8>) -> Self {
+        Self { request: self.request.header(header::CONTENT_TYPE, "text/csv").body(file), ..self }
+    }
+
+    /// Where the call would go, for a browser to follow.
+    pub fn address(self) -> String {
+        self.request.build().map(|request| request.url().to_string()).unwrap_or_default()
+    }
+
     pub fn if_match(self, revision: Option<i64>) -> Self {
         match revision {
             Some(revision) => {

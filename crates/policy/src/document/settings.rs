@@ -16,6 +16,11 @@ macro_rules! settings {
         impl Settings {
             /// The names of the fields.
             pub(crate) const KEYS: &[&str] = &[$(stringify!($field)),+];
+
+            /// Whether this level writes the field `key`.
+            pub(crate) fn sets(&self, key: &str) -> bool {
+                $(key == stringify!($field) && self.$field.is_some())||+
+            }
         }
     };
 }

@@ -11,7 +11,7 @@ use crate::yaml;
 pub(super) struct Draft {
     /// It ends with a line break.
     pub text: String,
-    meaning: Value,
+    pub meaning: Value,
     layout: Layout,
 }
 

@@ -37,3 +37,10 @@ pub fn apply(text: &str, edits: &[Edit]) -> Result<String, EditError> {
     let draft = edits.iter().try_fold(draft, |draft, edit| draft.edit(edit, line_break))?;
     Ok(format!("{mark}{}", draft.text.strip_suffix(lent_break).unwrap_or(&draft.text)))
 }
+
+/// What `text` writes, as the JSON in which an edit's path finds its way.
+pub fn written(text: &str) -> Result<serde_json::Value, EditError> {
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let lent_break = if body.ends_with('\n') { "" } else { "\n" };
+    Draft::read(format!("{body}{lent_break}")).map(|draft| draft.meaning).map_err(EditError::Unreadable)
+}
