@@ -1,5 +1,7 @@
 //! The control API: [`World`] over HTTP.
 
+use std::collections::BTreeMap;
+
 use actix_web::{
     FromRequest, HttpRequest, HttpResponse, ResponseError,
     dev::Payload,
@@ -22,6 +24,8 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .route("", web::put().to(describe))
         .route("/messages", web::post().to(say))
         .route("/places/{place}", web::get().to(transcript))
+        .route("/whispers/{person}", web::get().to(whispers))
+        .route("/menus/{bot}/{person}/{place}", web::get().to(menu))
         .route("/record", web::get().to(record))
         .route("/changes", web::post().to(change));
 }
@@ -66,6 +70,15 @@ async fn transcript(Keyed(world): Keyed, path: web::Path<(String, String)>) -> R
     world.transcript(&path.1).map(Json)
 }
 
+async fn whispers(Keyed(world): Keyed, path: web::Path<(String, String)>) -> Result<Json<Vec<Line>>> {
+    world.whispers(&path.1).map(Json)
+}
+
+async fn menu(Keyed(world): Keyed, path: web::Path<(String, String, String, String)>) -> Result<Json<Vec<String>>> {
+    let (_, bot, person, place) = &*path;
+    world.menu(bot, person, place).map(Json)
+}
+
 #[derive(Deserialize)]
 struct Page {
     #[serde(default)]
@@ -107,6 +120,14 @@ enum Change {
     Press { person: String, place: String, message: String, label: String },
     PressData { person: String, place: String, message: String, data: String },
     Submit { person: String, text: String },
+    Command { person: String, place: String, name: String, options: Option<BTreeMap<String, String>> },
+    Autocomplete { person: String, place: String, name: String, option: String, typed: String },
+    ExpireInteractions,
+    SayAlbum { person: String, place: String, caption: String, count: usize },
+    AddForum { name: String, chat: String },
+    AddForumPost { name: String, forum: String, person: String, text: String },
+    ConnectBusiness { bot: String, person: String, enabled: bool },
+    CreateManagedBot { manager: String, person: String, name: String },
 }
 
 async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<Description>> {
@@ -144,6 +165,21 @@ async fn change(Keyed(world): Keyed, Json(change): Json<Change>) -> Result<Json<
         Change::Press { person, place, message, label } => world.press(&person, &place, &message, &label)?,
         Change::PressData { person, place, message, data } => world.press_data(&person, &place, &message, &data)?,
         Change::Submit { person, text } => world.submit(&person, &text)?,
+        Change::Command { person, place, name, options } => {
+            let options: Vec<_> = options.iter().flatten().map(|(name, value)| (&**name, &**value)).collect();
+            world.command(&person, &place, &name, &options)?
+        }
+        Change::Autocomplete { person, place, name, option, typed } => {
+            world.autocomplete(&person, &place, &name, &option, &typed)?
+        }
+        Change::ExpireInteractions => world.expire_interactions(),
+        Change::SayAlbum { person, place, caption, count } => drop(world.say_album(&person, &place, &caption, count)?),
+        Change::AddForum { name, chat } => drop(world.add_forum(&name, &chat)?),
+        Change::AddForumPost { name, forum, person, text } => {
+            drop(world.add_forum_post(&name, &forum, &person, &text)?)
+        }
+        Change::ConnectBusiness { bot, person, enabled } => drop(world.connect_business(&bot, &person, enabled)?),
+        Change::CreateManagedBot { manager, person, name } => drop(world.create_managed_bot(&manager, &person, &name)?),
     }
     Ok(Json(world.describe()))
 }

@@ -40,6 +40,9 @@ pub struct Person {
     pub label: String,
     pub discord_id: String,
     pub telegram_id: String,
+    /// The chat id of the Telegram channel that they can post as.
+    #[serde(default)]
+    pub own_channel: String,
     /// The names of their Discord roles.
     pub roles: Vec<String>,
 }
@@ -52,6 +55,8 @@ pub enum ChatKind {
     Group,
     Supergroup,
     Forum,
+    /// A Telegram broadcast channel.
+    Channel,
 }
 
 /// A Discord guild or a Telegram group.
@@ -62,6 +67,8 @@ pub struct Chat {
     pub platform: Platform,
     pub kind: ChatKind,
     pub id: String,
+    /// The chat id of the channel whose posts are forwarded to a Telegram group.
+    pub linked_channel: Option<String>,
     pub roles: Vec<Role>,
 }
 

@@ -54,6 +54,10 @@ impl<T> Queue<T> {
         self.newest(self.len())
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.iter_mut().map(|(item, _)| item)
+    }
+
     /// The last `count` items, oldest first.
     pub fn newest(&self, count: usize) -> impl DoubleEndedIterator<Item = &T> {
         self.items.range(self.len().saturating_sub(count)..).map(|(item, _)| item)

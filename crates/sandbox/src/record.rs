@@ -39,8 +39,12 @@ pub enum Event {
     Edited { bot: String, place: String, message: String, text: String, pinged: Vec<String> },
     /// A Telegram bot showed a preview of a message.
     Draft { bot: String, place: String, text: String },
-    /// A bot answered a press with something that only this person sees.
+    /// A bot showed, or changed, something that only this person sees.
     Told { bot: String, person: String, text: String },
+    /// A bot offered values for an option that a person is typing.
+    Choices { bot: String, person: String, values: Vec<String> },
+    /// A bot replaced its commands: on Discord in the scope `global`, on Telegram in one of that type.
+    Commands { bot: String, scope: String, names: Vec<String> },
     /// A bot opened a Discord modal.
     Form { bot: String, person: String, title: String },
     /// A bot did something other than to write or edit text. `detail` names what it acted on.

@@ -29,6 +29,9 @@ pub struct Account {
     pub identified: HashMap<u32, i64>,
     pub sessions: Vec<Session>,
     pub limits: Limits,
+    /// The global commands, as Discord lists them.
+    pub commands: Vec<Value>,
+    pub commands_created: clock::Window,
     /// The host and port by which the bot last reached the sandbox. Links to files lead there.
     pub host: String,
 }
@@ -61,6 +64,8 @@ impl Default for Account {
             identified: HashMap::new(),
             sessions: Vec::new(),
             limits: Limits::default(),
+            commands: Vec::new(),
+            commands_created: clock::Window::default(),
             host: String::new(),
         }
     }

@@ -22,6 +22,7 @@ use crate::{
 const TEXT: i64 = 0;
 pub const VOICE: i64 = 2;
 pub const CATEGORY: i64 = 4;
+pub const FORUM: i64 = 15;
 const MAX_CHANNELS: usize = 500;
 
 /// The id of the voice channel of this name, made if it is new.
@@ -29,10 +30,14 @@ pub fn voice(state: &mut State, guild: &Community, name: &str) -> Result<i64> {
     if let Some(known) = state.rooms_of(guild).find(|room| room.name == name && channel_type(room) == VOICE) {
         return Ok(known.id);
     }
+    Ok(add(state, guild, name, VOICE)?.id)
+}
+
+pub fn add(state: &mut State, guild: &Community, name: &str, kind: i64) -> Result<Room> {
     vacant(&state.rooms, name)?;
-    let channel = state.add_room(of_type(state.new_room_in(guild, name), VOICE));
+    let channel = state.add_room(of_type(state.new_room_in(guild, name), kind));
     events::room_changed(state, &channel, "CREATE");
-    Ok(channel.id)
+    Ok(channel)
 }
 
 fn of_type(channel: Room, kind: i64) -> Room {

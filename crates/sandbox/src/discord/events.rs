@@ -50,7 +50,7 @@ fn audience(state: &State, room: &Room) -> (Vec<Arc<User>>, Option<i64>, u64) {
 
 /// Announces a message. `change` is `CREATE` or `UPDATE`.
 pub fn message_changed(state: &mut State, room: &Room, message: &Message, change: &str) {
-    let origin: Value = state.chat_of(room).map(|guild| objects::message_origin(guild, &message.author)).into();
+    let origin: Value = state.chat_of(room).map(|guild| objects::message_origin(guild, message)).into();
     let origin = merged(json!({"channel_type": objects::channel_type(room)}), origin);
     let (bots, guild, intent) = audience(state, room);
     for bot in bots {

@@ -2,6 +2,7 @@
 
 mod account;
 pub mod channels;
+pub mod commands;
 mod components;
 mod contents;
 pub mod edits;
@@ -10,13 +11,15 @@ pub mod expressions;
 pub mod files;
 pub mod gateway;
 mod handshake;
+pub mod installs;
 mod interactions;
+pub mod invocations;
 mod limits;
 pub mod markdown;
 mod members;
 pub mod mentions;
 pub mod messages;
-mod objects;
+pub mod objects;
 pub mod permissions;
 mod pins;
 mod polls;

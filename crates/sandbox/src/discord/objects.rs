@@ -34,7 +34,7 @@ pub fn own_user(own: &User) -> Value {
 }
 
 /// A member without its user, as it comes with a message.
-fn partial_member(guild: &Community, who: &User) -> Value {
+pub fn partial_member(guild: &Community, who: &User) -> Value {
     let member = guild.members.get(&who.name);
     let until = member.and_then(|member| member.until).unwrap_or(clock::now() + DAY);
     let timed_out = (guild.standing(who) == Standing::Restricted).then(|| iso(until));
@@ -191,6 +191,17 @@ pub fn message(state: &State, room: &Room, message: &Message, reader: &User, wit
 }
 
 /// What the gateway adds to a message in a guild, and REST does not.
-pub fn message_origin(guild: &Community, author: &User) -> Value {
-    json!({"guild_id": guild.id.to_string(), "member": partial_member(guild, author)})
+pub fn message_origin(guild: &Community, message: &Message) -> Value {
+    let member = message.extra.get("author").is_none().then(|| partial_member(guild, &message.author));
+    without_nulls(json!({"guild_id": guild.id.to_string(), "member": member}))
+}
+
+/// What sets a message by a channel's webhook apart. Its author is no user, whatever name it takes.
+pub fn by_webhook(state: &State, room: &Room, name: &str) -> Value {
+    let id = state.seed.snowflake("webhook", room.parent.as_ref().unwrap_or(&room.name)).to_string();
+    let author = json!({
+        "id": id, "username": name, "avatar": null, "discriminator": "0000", "global_name": null, "bot": true,
+        "public_flags": 0, "flags": 0, "primary_guild": null,
+    });
+    json!({"webhook_id": id, "author": author})
 }

@@ -1,7 +1,7 @@
 //! Who may do what in a Discord guild and its channels.
 
 use super::{
-    channels::CATEGORY,
+    channels::{CATEGORY, FORUM},
     objects::channel_type,
     refusal::{
         CANNOT_MESSAGE, MISSING_ACCESS, MISSING_PERMISSIONS, NO_MUTUAL_GUILD, NOT_A_TEXT_CHANNEL, Refusal,
@@ -17,9 +17,11 @@ pub const KICK_MEMBERS: u64 = 1 << 1;
 pub const BAN_MEMBERS: u64 = 1 << 2;
 pub const ADMINISTRATOR: u64 = 1 << 3;
 pub const MANAGE_CHANNELS: u64 = 1 << 4;
+pub const MANAGE_GUILD: u64 = 1 << 5;
 pub const ADD_REACTIONS: u64 = 1 << 6;
+pub const VIEW_AUDIT_LOG: u64 = 1 << 7;
 pub const VIEW_CHANNEL: u64 = 1 << 10;
-const SEND_MESSAGES: u64 = 1 << 11;
+pub const SEND_MESSAGES: u64 = 1 << 11;
 pub const MANAGE_MESSAGES: u64 = 1 << 13;
 const ATTACH_FILES: u64 = 1 << 15;
 pub const READ_MESSAGE_HISTORY: u64 = 1 << 16;
@@ -127,7 +129,7 @@ pub fn to_write(state: &State, room: &Room, user: &User) -> Result<u64, Refusal>
     match room.kind {
         _ if granted == 0 => Err(MISSING_ACCESS),
         _ if granted & needed == 0 => Err(MISSING_PERMISSIONS),
-        PlaceKind::Channel if channel_type(room) == CATEGORY => Err(NOT_A_TEXT_CHANNEL),
+        PlaceKind::Channel if matches!(channel_type(room), CATEGORY | FORUM) => Err(NOT_A_TEXT_CHANNEL),
         PlaceKind::Thread if room.closed && granted & MANAGE_THREADS == 0 => Err(THREAD_LOCKED),
         PlaceKind::Dm if room.closed => Err(CANNOT_MESSAGE),
         PlaceKind::Dm if !is_reachable() => Err(NO_MUTUAL_GUILD),

@@ -29,6 +29,8 @@ pub const TOO_MANY_ROLES: Refusal = Refusal(400, 30005, "Maximum number of guild
 pub const TOO_MANY_EMOJIS: Refusal = Refusal(400, 30008, "Maximum number of emojis reached (50)");
 pub const TOO_MANY_REACTIONS: Refusal = Refusal(403, 30010, "Maximum number of reactions reached (20)");
 pub const TOO_MANY_CHANNELS: Refusal = Refusal(400, 30013, "Maximum number of guild channels reached (500)");
+pub const TOO_MANY_CREATES: Refusal =
+    Refusal(400, 30034, "Max number of daily application command creates has been reached (200)");
 pub const TOO_MANY_EVENTS: Refusal =
     Refusal(400, 30038, "Maximum number of uncompleted guild scheduled events reached (100)");
 pub const TOO_MANY_STICKERS: Refusal = Refusal(400, 30039, "Maximum number of stickers reached (5)");

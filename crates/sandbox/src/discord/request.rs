@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::json::{from_form, merged};
 
-const TEXTUAL: &[&str] = &["before", "after", "around", "min_id", "max_id", "query", "content"];
+const TEXTUAL: &[&str] = &["before", "after", "around", "min_id", "max_id", "user_id", "target_id", "query", "content"];
 /// The filters of a search that can be given more than once.
 const REPEATED: [&str; 5] = ["channel_id", "author_id", "author_type", "mentions", "has"];
 

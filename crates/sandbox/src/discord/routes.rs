@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    channels, edits, expressions, interactions, members, messages, objects, pins, reactions, resources, rest::Call,
-    roles, scheduled, search, threads,
+    channels, commands, edits, expressions, installs, interactions, members, messages, objects, pins, reactions,
+    resources, rest::Call, roles, scheduled, search, threads,
 };
 use crate::{Target, exchange::Outcome, json::list, state::State};
 
@@ -19,6 +19,10 @@ pub fn route(method: &str, path: &str) -> Option<(&'static str, u16, Handler)> {
         ("GET", "oauth2/applications/@me") => ("get_my_oauth2_application", 200, resources::application),
         ("GET", "users/@me") => ("get_my_user", 200, |_, call| Ok(objects::own_user(call.bot))),
         ("GET", "users/@me/guilds") => ("list_my_guilds", 200, resources::own_guilds),
+        ("DELETE", "users/@me/guilds/#") => ("leave_guild", 204, installs::leave),
+        ("GET", "guilds/#/audit-logs") => ("list_guild_audit_log_entries", 200, installs::audit_log),
+        ("GET", "applications/#/commands") => ("list_application_commands", 200, commands::registered),
+        ("PUT", "applications/#/commands") => ("bulk_set_application_commands", 200, commands::overwrite),
         ("POST", "users/@me/channels") => ("create_dm", 200, resources::open_dm),
         ("GET", "channels/#") => ("get_channel", 200, resources::channel),
         ("GET", "channels/#/messages") => ("list_messages", 200, messages::list),
@@ -95,7 +99,9 @@ pub fn targets(method: &str, operation: &str, body: &Value) -> &'static [Target]
         "update_message" | "update_original_webhook_message" | "update_webhook_message" => {
             &[Target::Request, Target::Edit]
         }
-        "create_dm" | "trigger_typing_indicator" => &[Target::Request],
+        "create_dm" | "trigger_typing_indicator" | "leave_guild" | "bulk_set_application_commands" => {
+            &[Target::Request]
+        }
         _ if method == "GET" || answers_interaction(operation) => &[Target::Request],
         _ => &[Target::Request, Target::Action],
     }

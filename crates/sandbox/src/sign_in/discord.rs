@@ -4,7 +4,7 @@ use actix_web::{HttpRequest, HttpResponse, web};
 use serde_json::json;
 
 use super::{Authorization, redeem};
-use crate::{Platform, server::Shared};
+use crate::{Platform, discord::objects, json::without_nulls, server::Shared};
 
 pub async fn authorize(
     shared: web::Data<Shared>,
@@ -16,9 +16,11 @@ pub async fn authorize(
 
 pub async fn token(shared: web::Data<Shared>, request: HttpRequest, body: web::Bytes) -> HttpResponse {
     redeem(&shared, Platform::Discord, &request, &body).map_or_else(HttpResponse::from, |(world, _, grant)| {
-        HttpResponse::Ok().json(json!({
-            "access_token": world.lock().seed.token(Platform::Discord, grant.person.discord, 0),
+        let state = world.lock();
+        HttpResponse::Ok().json(without_nulls(json!({
+            "guild": grant.guild.and_then(|name| state.chats.get(&name)).map(objects::guild),
+            "access_token": state.seed.token(Platform::Discord, grant.person.discord, 0),
             "token_type": "Bearer", "expires_in": 604_800, "refresh_token": grant.code, "scope": grant.asked.scope,
-        }))
+        })))
     })
 }

@@ -1,6 +1,7 @@
 //! The authorization-code flow that both platforms' sign-in is built on.
 
 pub mod discord;
+mod install;
 pub mod telegram;
 
 use std::{ops::RangeInclusive, sync::Arc};
@@ -17,7 +18,7 @@ use crate::{
     exchange::{Outcome, Reply, header},
     json::{from_form, text},
     server::Shared,
-    state::{State, User},
+    state::User,
 };
 
 const CODE_LIFETIME_MS: i64 = 600_000;
@@ -27,8 +28,9 @@ const VERIFIER_LENGTH: RangeInclusive<usize> = 43..=128;
 #[derive(Deserialize)]
 pub struct Authorization {
     client_id: String,
+    #[serde(default)]
     redirect_uri: String,
-    response_type: String,
+    response_type: Option<String>,
     scope: String,
     state: Option<String>,
     nonce: Option<String>,
@@ -39,6 +41,16 @@ pub struct Authorization {
     /// The person said no. The page's last link adds it.
     #[serde(default)]
     cancel: bool,
+    /// What an installed bot's role may do.
+    #[serde(default)]
+    permissions: u64,
+    guild_id: Option<i64>,
+    #[serde(default)]
+    disable_guild_select: bool,
+    /// The guild that the person picks. The second page's links add it.
+    guild: Option<String>,
+    /// The guild whose id the redirect carries, as if the person had tampered with it.
+    hint: Option<String>,
 }
 
 impl Authorization {
@@ -53,6 +65,8 @@ pub struct Grant {
     expires: i64,
     person: Arc<User>,
     asked: Authorization,
+    /// The guild that the bot was installed in.
+    guild: Option<String>,
 }
 
 fn refusal(error: &str, description: &str) -> Reply {
@@ -63,12 +77,44 @@ fn refusal(error: &str, description: &str) -> Reply {
 /// Shows the people to pick from, or sends the one who was picked back with a code.
 fn authorize(shared: &Shared, platform: Platform, request: &HttpRequest, asked: Authorization) -> Outcome<Reply> {
     let client = shared.worlds.client(platform, &asked.client_id);
-    let (world, _) = client.ok_or_else(|| refusal("invalid_client", "unknown `client_id`"))?;
+    let (world, bot) = client.ok_or_else(|| refusal("invalid_client", "unknown `client_id`"))?;
+    let installs = platform == Platform::Discord && asked.has_scope("bot");
+    // An install that asks for nothing else ends on Discord's own page.
+    let stays = installs && asked.response_type.is_none() && !asked.has_scope("identify");
+    let target = (!stays).then(|| callback(platform, &asked, installs)).transpose()?;
+    let back = |pairs: &[(&str, String)], outcome: &str| match target.clone() {
+        Some(mut target) => {
+            target.query_pairs_mut().extend_pairs(pairs);
+            Reply::new(302, Value::Null).header("Location", &target)
+        }
+        None => document(outcome, ""),
+    };
+    if asked.cancel {
+        return Ok(back(&[("error", "access_denied".to_owned())], "Cancelled"));
+    }
+    let state = &mut *world.lock();
+    let Some(name) = &asked.person else {
+        let (heading, people) = (format!("Sign in with the {platform:?} stand-in"), state.people());
+        let people = people.map(|person| (&person.name, &person.label));
+        return Ok(page(request, &heading, "These people are made up. Pick one.", "person", people));
+    };
+    let person = state.person(name).map_err(|error| refusal("invalid_request", &error.to_string()))?;
+    let guild = installs.then(|| install::pick(state, request, &asked, &person)).transpose()?;
+    let hints = guild.as_ref().map(|guild| install::add_bot(state, &asked, guild, &bot, &person)).transpose()?;
+    let code = hex::encode(rand::random::<[u8; 16]>());
+    let pairs: Vec<_> = [("code", code.clone())].into_iter().chain(hints.into_iter().flatten()).collect();
+    let grant = Grant { code, expires: clock::now() + CODE_LIFETIME_MS, person, asked, guild: guild.map(|it| it.name) };
+    state.grants.push(grant, request.query_string().len(), state.keep);
+    Ok(back(&pairs, "The bot was added"))
+}
+
+/// Checks a request for a code, and gives the address to send the person back to.
+fn callback(platform: Platform, asked: &Authorization, installs: bool) -> Outcome<Url> {
     let scope = if platform == Platform::Discord { "identify" } else { "openid" };
     let pkce = asked.code_challenge.as_ref().map(|_| asked.code_challenge_method.as_deref() == Some("S256"));
-    if asked.response_type != "code" {
+    if asked.response_type.as_deref() != Some("code") {
         return Err(refusal("unsupported_response_type", "`response_type` must be `code`"));
-    } else if !asked.has_scope(scope) {
+    } else if !installs && !asked.has_scope(scope) {
         return Err(refusal("invalid_scope", &format!("`scope` must include `{scope}`")));
     } else if !pkce.unwrap_or(platform == Platform::Discord) {
         return Err(refusal("invalid_request", "PKCE needs a `code_challenge` with the method `S256`"));
@@ -76,33 +122,28 @@ fn authorize(shared: &Shared, platform: Platform, request: &HttpRequest, asked: 
     let mut target =
         Url::parse(&asked.redirect_uri).map_err(|_| refusal("invalid_request", "`redirect_uri` is no URL"))?;
     target.query_pairs_mut().extend_pairs(asked.state.iter().map(|it| ("state", it)));
-    let mut back = |name, value: &str| {
-        target.query_pairs_mut().append_pair(name, value);
-        Reply::new(302, Value::Null).header("Location", &target)
-    };
-    if asked.cancel {
-        return Ok(back("error", "access_denied"));
-    }
-    let mut state = world.lock();
-    let Some(name) = &asked.person else { return Ok(Reply::new(200, page(&state, platform, request).into())) };
-    let person = state.person(name).map_err(|error| refusal("invalid_request", &error.to_string()))?;
-    let code = hex::encode(rand::random::<[u8; 16]>());
-    let (reply, keep) = (back("code", &code), state.keep);
-    let grant = Grant { code, expires: clock::now() + CODE_LIFETIME_MS, person, asked };
-    state.grants.push(grant, request.query_string().len(), keep);
-    Ok(reply)
+    Ok(target)
 }
 
-fn page(state: &State, platform: Platform, request: &HttpRequest) -> String {
+fn document(heading: &str, body: &str) -> Reply {
+    let page = format!("<!DOCTYPE html><html lang=\"en\"><title>Sandbox sign-in</title><h1>{heading}</h1>{body}");
+    Reply::new(200, page.into())
+}
+
+/// A link for each name and label, which adds that name to the query as `field`.
+fn page<'a>(
+    request: &HttpRequest,
+    heading: &str,
+    advice: &str,
+    field: &str,
+    choices: impl Iterator<Item = (&'a String, &'a String)>,
+) -> Reply {
     // Encoded afresh, the query holds nothing that could end the attribute. Names are plain by construction.
     let asked = form_urlencoded::parse(request.query_string().as_bytes());
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(asked).finish().replace('&', "&amp;");
-    let link = |person: &Arc<User>| format!("<li><a href=\"?{query}&amp;person={}\">{}</a>", person.name, person.label);
-    let links: String = state.people().map(link).collect();
-    format!(
-        "<!DOCTYPE html><html lang=\"en\"><title>Sandbox sign-in</title><h1>Sign in with the {platform:?} stand-in</h1>\
-         <p>These people are made up. Pick one.<ul>{links}</ul><a href=\"?{query}&amp;cancel=true\">Cancel</a>"
-    )
+    let links: String =
+        choices.map(|(name, label)| format!("<li><a href=\"?{query}&amp;{field}={name}\">{label}</a>")).collect();
+    document(heading, &format!("<p>{advice}<ul>{links}</ul><a href=\"?{query}&amp;cancel=true\">Cancel</a>"))
 }
 
 /// Checks a token request, and uses its code up.

@@ -51,7 +51,7 @@ impl Specs {
         }
         let specs = Arc::new(Self {
             discord: discord::schemas(&read(directory.join("discord-openapi.json"))?),
-            telegram: telegram::schemas(&read(directory.join("telegram-bot-api.json"))?),
+            telegram: telegram::schemas(&telegram::with_ephemeral(read(directory.join("telegram-bot-api.json"))?)),
         });
         loaded.insert(directory.to_owned(), specs.clone());
         Ok(specs)

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{COMPONENTS, Schemas, closed_object, fields};
-use crate::json::list;
+use crate::json::{list, merged, text};
 
 pub(super) fn schemas(reference: &Value) -> Schemas {
     let components = fields(reference, "/types").map(|(name, definition)| {
@@ -16,6 +16,34 @@ pub(super) fn schemas(reference: &Value) -> Schemas {
         schemas.add(name, "reply", any_of(list(method, "/returns")));
     }
     schemas
+}
+
+/// Ephemeral messages are newer than the reference. Their own fields may hold anything; the rest is checked as usual.
+pub(super) fn with_ephemeral(mut reference: Value) -> Value {
+    let extended = |definition: &Value, names: &str| {
+        let is_new = |name: &&str| list(definition, "/fields").iter().all(|field| text(field, "/name") != *name);
+        let more = names.split(' ').filter(is_new).map(|name| json!({"name": name, "types": ["Any"]}));
+        json!({"fields": list(definition, "/fields").iter().cloned().chain(more).collect::<Value>()})
+    };
+    for (pointer, names) in [
+        ("/types/Message", "ephemeral_message_id receiver_user"),
+        ("/types/BotCommand", "is_ephemeral"),
+        ("/methods/sendMessage", "ephemeral_message_parameters"),
+        ("/methods/sendSticker", "ephemeral_message_parameters"),
+    ] {
+        if let Some(definition) = reference.pointer_mut(pointer) {
+            *definition = merged(definition.clone(), extended(definition, names));
+        }
+    }
+    let Some(methods) = reference.get_mut("methods").and_then(Value::as_object_mut) else { return reference };
+    for ordinary in ["editMessageText", "editMessageReplyMarkup", "deleteMessage"] {
+        let Some(method) = methods.get(ordinary) else { continue };
+        let kept: Vec<_> = list(method, "/fields").iter().filter(|it| text(it, "/name") != "message_id").collect();
+        let method =
+            merged(method.clone(), extended(&json!({"fields": kept}), "receiver_user_id ephemeral_message_id"));
+        methods.entry(ordinary.replace("Message", "EphemeralMessage")).or_insert(method);
+    }
+    reference
 }
 
 fn object(definition: &Value) -> Value {
@@ -34,6 +62,7 @@ fn named(name: &str) -> Value {
     match (name, name.strip_prefix("Array of ")) {
         (_, Some(item)) => json!({"type": "array", "items": named(item)}),
         ("Integer" | "String" | "Boolean", _) => json!({"type": name.to_lowercase()}),
+        ("Any", _) => json!({}),
         ("Float", _) => json!({"type": "number"}),
         _ => json!({"$ref": format!("{COMPONENTS}{name}")}),
     }

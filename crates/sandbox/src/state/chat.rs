@@ -36,7 +36,17 @@ pub struct Community {
     pub emojis: Vec<Value>,
     pub stickers: Vec<Value>,
     pub events: Vec<Value>,
+    /// The bots that were added to a guild, oldest first.
+    pub additions: Vec<Addition>,
     seed: Seed,
+}
+
+/// An entry of the audit log.
+#[derive(Clone)]
+pub struct Addition {
+    pub id: i64,
+    pub bot: Arc<User>,
+    pub by: Arc<User>,
 }
 
 #[derive(Clone)]
@@ -107,6 +117,7 @@ impl Community {
             emojis: Vec::new(),
             stickers: Vec::new(),
             events: Vec::new(),
+            additions: Vec::new(),
             seed,
         }
     }
@@ -115,6 +126,22 @@ impl Community {
         self.kind = ChatKind::Supergroup;
         self.former_id = Some(self.id);
         self.id = chat_id(self.seed, &self.name, self.kind);
+    }
+
+    pub fn is_telegram_group(&self) -> bool {
+        !matches!(self.kind, ChatKind::Guild | ChatKind::Channel)
+    }
+
+    pub fn linked_channel(&self) -> Option<i64> {
+        self.is_telegram_group().then(|| chat_id(self.seed, &format!("linked to {}", self.name), ChatKind::Channel))
+    }
+
+    /// Changes someone's standing in the name of `by`, and logs it if that adds a bot to a guild.
+    pub fn set_standing_by(&mut self, user: &Arc<User>, standing: Standing, by: &Arc<User>) {
+        if self.kind == ChatKind::Guild && user.is_bot() && standing.is_in() && !self.standing(user).is_in() {
+            self.additions.push(Addition { id: clock::snowflake(), bot: user.clone(), by: by.clone() });
+        }
+        self.set_standing(user, standing);
     }
 
     pub fn standing(&self, user: &User) -> Standing {
@@ -196,11 +223,17 @@ fn chat_id(seed: Seed, name: &str, kind: ChatKind) -> i64 {
     match kind {
         ChatKind::Guild => seed.snowflake("guild", name),
         ChatKind::Group => -seed.number("group", name, 1_000_000_000, 8_000_000_000),
-        ChatKind::Supergroup | ChatKind::Forum => -seed.number("supergroup", name, 1_001_000_000_000, 8_000_000_000),
+        ChatKind::Supergroup | ChatKind::Forum | ChatKind::Channel => {
+            -seed.number("supergroup", name, 1_001_000_000_000, 8_000_000_000)
+        }
     }
 }
 
 impl State {
+    pub fn own_channel(&self, person: &User) -> i64 {
+        chat_id(self.seed, &format!("owned by {}", person.name), ChatKind::Channel)
+    }
+
     pub fn chat(&self, name: &str) -> Result<&Community> {
         self.chats.get(name).ok_or_else(|| unknown("chat", name))
     }

@@ -31,7 +31,7 @@ impl State {
         ]
         .map(|(name, kind, bot)| {
             let mut chat = Community::new(seed, name, kind, ada.clone());
-            [ada, ben, cleo, dev, bot].into_iter().for_each(|user| chat.set_standing(user, Standing::Member));
+            [ada, ben, cleo, dev, bot].into_iter().for_each(|user| chat.set_standing_by(user, Standing::Member, ada));
             chat
         });
 
@@ -83,6 +83,8 @@ impl State {
             arrivals: Default::default(),
             files: Default::default(),
             interactions: Default::default(),
+            whispers: Default::default(),
+            businesses: Default::default(),
             forms: Default::default(),
             revocations: Default::default(),
             discord: Default::default(),

@@ -21,6 +21,7 @@ impl Community {
             platform,
             kind: self.kind,
             id: format!("{prefix}:{}", self.id),
+            linked_channel: self.linked_channel().map(|id| format!("tg:chat:{id}")),
             roles: roles
                 .map(|(name, role)| Role { name: name.clone(), id: format!("discord:role:{}", role.id) })
                 .collect(),
@@ -61,6 +62,7 @@ impl State {
             label: person.label.clone(),
             discord_id: user_id(person, Platform::Discord),
             telegram_id: user_id(person, Platform::Telegram),
+            own_channel: format!("tg:chat:{}", self.own_channel(person)),
             roles: roles.collect(),
         }
     }

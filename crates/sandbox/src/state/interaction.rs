@@ -1,11 +1,11 @@
-//! Presses and submitted forms, which a bot has to answer.
+//! Commands, presses and submitted forms, which a bot has to answer.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Message, Room, State, User};
-use crate::{Event, clock, queue::BYTES_PER_ITEM, seed::secret};
+use super::{Room, State, User};
+use crate::{clock, seed::secret};
 
 /// A Discord interaction, or a Telegram callback query.
 #[derive(Clone)]
@@ -16,12 +16,19 @@ pub struct Interaction {
     pub bot: Arc<User>,
     pub person: Arc<User>,
     pub place: String,
+    pub trigger: Trigger,
     /// The message whose button began it.
-    pub source: i64,
-    pub is_form: bool,
+    pub source: Option<i64>,
     pub response: Option<Response>,
-    /// The answers that only the person sees.
-    pub private: Vec<Message>,
+}
+
+/// What the person did, numbered as Discord's types of interaction.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trigger {
+    Command = 2,
+    Press = 3,
+    Autocomplete = 4,
+    Form = 5,
 }
 
 /// How a bot first answered.
@@ -44,18 +51,17 @@ pub struct Form {
 }
 
 impl Interaction {
-    pub fn new(person: &Arc<User>, room: &Room, source: &Message) -> Self {
+    pub fn new(trigger: Trigger, bot: &Arc<User>, person: &Arc<User>, room: &Room, source: Option<i64>) -> Self {
         Self {
             id: clock::snowflake(),
             token: secret(),
             at: clock::now(),
-            bot: source.author.clone(),
+            bot: bot.clone(),
             person: person.clone(),
             place: room.name.clone(),
-            source: source.id,
-            is_form: false,
+            trigger,
+            source,
             response: None,
-            private: Vec::new(),
         }
     }
 
@@ -73,13 +79,6 @@ impl State {
     pub fn save_interaction(&mut self, interaction: Interaction) {
         let earlier = self.interactions.iter().position(|earlier| earlier.id == interaction.id);
         earlier.and_then(|index| self.interactions.remove(index));
-        let bytes = BYTES_PER_ITEM * interaction.private.len();
-        self.interactions.push(interaction, bytes, self.keep);
-    }
-
-    /// Records something that only the person behind an interaction sees.
-    pub fn tell(&mut self, interaction: &Interaction, text: &str) {
-        let (bot, person) = (interaction.bot.name.clone(), interaction.person.name.clone());
-        self.note(Event::Told { bot, person, text: text.to_owned() });
+        self.interactions.push(interaction, 0, self.keep);
     }
 }

@@ -27,8 +27,6 @@ pub struct Message {
     pub reply_to: Option<i64>,
     pub nonce: Option<String>,
     pub pings: Pings,
-    /// Posted as the chat itself.
-    pub anonymous: bool,
     pub edited_at: Option<i64>,
     pub pinned_at: Option<i64>,
     pub keyboard: Keyboard,
@@ -83,7 +81,6 @@ impl Message {
             reply_to,
             nonce: None,
             pings: Pings::default(),
-            anonymous: false,
             edited_at: None,
             pinned_at: None,
             keyboard: Keyboard::default(),
@@ -91,7 +88,7 @@ impl Message {
             files: Vec::new(),
             poll: None,
             stickers: Vec::new(),
-            extra: Value::Null,
+            extra: Value::Object(Default::default()),
         }
     }
 
@@ -114,7 +111,7 @@ impl Message {
         });
     }
 
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let Styled { text, entities } = &self.content;
         text.len() + weigh(entities) + size_of_val(entities.as_slice()) + weigh(&self.keyboard.markup)
     }

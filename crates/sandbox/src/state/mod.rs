@@ -7,6 +7,7 @@ mod file;
 mod interaction;
 mod message;
 mod room;
+mod whisper;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -14,7 +15,7 @@ use actix_web::web::Bytes;
 pub use chat::{Community, GuildRole};
 pub use file::File;
 use indexmap::IndexMap;
-pub use interaction::{Form, Interaction, Response};
+pub use interaction::{Form, Interaction, Response, Trigger};
 pub use message::{Button, Keyboard, Log, Message, Poll};
 pub use room::{GENERAL_TOPIC, Overwrite, Room};
 
@@ -74,6 +75,9 @@ pub struct State {
     arrivals: Queue<(String, i64)>,
     files: Queue<(File, Bytes)>,
     pub interactions: Queue<Interaction>,
+    whispers: Queue<whisper::Whisper>,
+    /// The bot that each person has connected to their Telegram account.
+    pub businesses: HashMap<String, telegram::business::Connection>,
     /// The modal that each person has open.
     pub forms: HashMap<String, Form>,
     /// How many tokens each bot has had revoked.
@@ -174,6 +178,7 @@ impl State {
             self.discord_account(bot).disrupt(crate::Disruption::Close(4004));
         } else {
             self.telegram_account(bot).wake();
+            telegram::managed::announce(self, bot);
         }
     }
 

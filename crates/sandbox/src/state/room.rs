@@ -27,6 +27,8 @@ pub struct Room {
     pub parent: Option<String>,
     /// Who opened it.
     pub owner: Arc<User>,
+    /// The person whose business chat with `owner` this is.
+    pub business: Option<Arc<User>>,
     /// The two sides of a DM, or those who joined a thread.
     pub members: Vec<Arc<User>>,
     pub private: bool,
@@ -58,6 +60,7 @@ impl Room {
             chat: None,
             parent: None,
             owner: owner.clone(),
+            business: None,
             members: Vec::new(),
             private: false,
             closed: false,
@@ -100,7 +103,7 @@ impl State {
         let (kind, id) = match chat.kind {
             ChatKind::Guild => (PlaceKind::Channel, self.seed.snowflake("channel", name)),
             ChatKind::Forum => (PlaceKind::Topic, last_topic.map_or(GENERAL_TOPIC, |last| last + 1)),
-            ChatKind::Group | ChatKind::Supergroup => (PlaceKind::Group, GENERAL_TOPIC),
+            ChatKind::Group | ChatKind::Supergroup | ChatKind::Channel => (PlaceKind::Group, GENERAL_TOPIC),
         };
         let room = Room::new(name, chat.kind.platform(), kind, id, &chat.owner);
         Room { chat: Some(chat.name.clone()), settings: json!({"position": self.rooms_of(chat).count()}), ..room }
@@ -122,14 +125,31 @@ impl State {
         })
     }
 
-    /// The place of this name. Naming a DM opens it.
+    /// Opens `business-<owner>-<counterpart>`. Either name may hold a hyphen.
+    fn open_business_chat(&mut self, name: &str) -> Option<Room> {
+        let both = name.strip_prefix("business-")?;
+        let (business, counterpart) = self.businesses.keys().find_map(|owner| {
+            let counterpart = both.strip_prefix(owner.as_str())?.strip_prefix('-').filter(|it| it != owner)?;
+            self.person(owner).ok().zip(self.person(counterpart).ok())
+        })?;
+        let room = Room::new(name, Platform::Telegram, PlaceKind::Dm, counterpart.telegram, &counterpart);
+        let label = format!("{} and {}", counterpart.label, business.label);
+        Some(self.add_room(Room {
+            label,
+            members: vec![counterpart, business.clone()],
+            business: Some(business),
+            ..room
+        }))
+    }
+
+    /// The place of this name. Naming a DM or a business chat opens it.
     pub fn room(&mut self, name: &str) -> Result<Room> {
         let known = self.rooms.get(name).cloned().or_else(|| {
             let (bot, person) = name.split_once("-dm-")?;
             let ((bot, platform), person) = (self.bot(bot).ok()?, self.person(person).ok()?);
             Some(self.open_dm(platform, &bot, &person))
         });
-        known.ok_or_else(|| unknown("place", name))
+        known.or_else(|| self.open_business_chat(name)).ok_or_else(|| unknown("place", name))
     }
 
     /// Bots can open threads and topics without end, so only the newest are kept.
@@ -164,6 +184,9 @@ impl State {
             (Some(_), Platform::Discord) => discord::permissions::to_write(self, room, user).is_ok(),
             (Some(chat), Platform::Telegram) => match chat.standing(user) {
                 Standing::Admin => true,
+                Standing::Member | Standing::Restricted if chat.kind == ChatKind::Channel => {
+                    chat.owner.name == user.name
+                }
                 Standing::Member => !room.closed || chat.owner.name == user.name,
                 Standing::Restricted => !room.closed && chat.still_may(user, "can_send_messages"),
                 Standing::Left | Standing::Kicked => false,
@@ -171,8 +194,8 @@ impl State {
         }
     }
 
-    /// A message that a person acts on, if they can see it.
-    pub fn seen_by(&mut self, person: &str, place: &str, message: &str) -> Result<(Arc<User>, Room, Message)> {
+    /// A person and a place, if they can see it.
+    pub fn visit(&mut self, person: &str, place: &str) -> Result<(Arc<User>, Room)> {
         let (user, room) = (self.person(person)?, self.room(place)?);
         let sees = match (self.chat_of(&room), room.platform) {
             (Some(chat), Platform::Telegram) => chat.standing(&user).is_in(),
@@ -180,7 +203,14 @@ impl State {
             (None, _) => room.has_member(&user),
         };
         require(sees, format!("`{person}` cannot see `{place}`"))?;
-        let message = self.message_named(&room, message)?;
+        Ok((user, room))
+    }
+
+    /// A message that a person acts on, if they can see it.
+    pub fn seen_by(&mut self, person: &str, place: &str, message: &str) -> Result<(Arc<User>, Room, Message)> {
+        let (user, room) = self.visit(person, place)?;
+        let private = message.parse().ok().and_then(|id| self.whisper(&user, &room, id)).cloned();
+        let message = private.map_or_else(|| self.message_named(&room, message), Ok)?;
         Ok((user, room, message))
     }
 }

@@ -1,11 +1,11 @@
 //! A Telegram bot's settings and its queue of updates.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::{limits::Limits, webhook::Webhook};
+use super::{limits::Limits, managed::Management, menus::Reach, webhook::Webhook};
 use crate::{BotSettings, clock, queue::Queue};
 
 /// How far past the newest update an offset may lie and still confirm.
@@ -28,6 +28,11 @@ pub struct Account {
     /// Each waiting poll, and the webhook's courier, subscribes to this.
     pub changes: watch::Sender<()>,
     pub limits: Limits,
+    pub menus: HashMap<Reach, Value>,
+    /// Its server is older than ephemeral messages.
+    pub lacks_ephemeral: bool,
+    pub can_manage_bots: bool,
+    pub management: Option<Management>,
 }
 
 impl Account {
@@ -36,6 +41,8 @@ impl Account {
             self.still_private = joined;
         }
         self.privacy_mode = settings.privacy_mode.unwrap_or(self.privacy_mode);
+        self.lacks_ephemeral = settings.ephemeral.map_or(self.lacks_ephemeral, |has| !has);
+        self.can_manage_bots = settings.can_manage_bots.unwrap_or(self.can_manage_bots);
         if let Some(url) = settings.foreign_webhook {
             self.webhook = Some(Webhook { url, ..Webhook::default() });
             self.replace_receiver();

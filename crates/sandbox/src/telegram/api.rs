@@ -5,7 +5,10 @@ use std::sync::Arc;
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, web};
 use serde_json::{Value, json};
 
-use super::{buttons, chats, edits, files, marks, media, members, poll, refusal, send, topics, webhook};
+use super::{
+    business, buttons, chats, edits, ephemeral, files, managed, marks, media, members, menus, poll, refusal, send,
+    topics, webhook,
+};
 use crate::{
     Effect, Platform, Scope, Target,
     exchange::{Exchange, Outcome, Reply},
@@ -59,6 +62,14 @@ const METHODS: &[(&str, &[Target], Handler)] = &[
     ("editMessageText", EDIT, edits::edit_text),
     ("editMessageReplyMarkup", EDIT, edits::edit_markup),
     ("deleteMessage", ACTION, edits::delete),
+    ("editEphemeralMessageText", EDIT, ephemeral::edit_text),
+    ("editEphemeralMessageReplyMarkup", EDIT, ephemeral::edit_markup),
+    ("deleteEphemeralMessage", PLAIN, ephemeral::delete),
+    ("setMyCommands", PLAIN, menus::set),
+    ("getMyCommands", PLAIN, menus::get),
+    ("deleteMyCommands", PLAIN, menus::delete),
+    ("getBusinessConnection", PLAIN, business::get),
+    ("getManagedBotToken", PLAIN, managed::token),
     ("answerCallbackQuery", PLAIN, buttons::answer),
     ("setMessageReaction", ACTION, marks::react),
     ("pinChatMessage", ACTION, marks::pin),
@@ -108,7 +119,12 @@ pub async fn serve(
 }
 
 fn parameters(request: &HttpRequest, body: &[u8]) -> Option<Value> {
-    let form = |bytes| from_form(bytes, &["text", "secret_token", "callback_query_id", "file_id", "name", "question"]);
+    let form = |bytes| {
+        from_form(
+            bytes,
+            &["text", "secret_token", "callback_query_id", "file_id", "name", "question", "business_connection_id"],
+        )
+    };
     let from_body = match request.content_type() {
         _ if body.is_empty() => Value::Null,
         "application/json" => serde_json::from_slice(body).ok().filter(Value::is_object)?,

@@ -9,7 +9,7 @@ use crate::{
     error::{Result, require},
     exchange::Outcome,
     json::{integer, list, text},
-    state::{Button, Interaction, Keyboard, Message, Response, Room, State, User},
+    state::{Button, Interaction, Keyboard, Message, Response, Room, State, Trigger, User},
 };
 
 const MAX_DATA_BYTES: usize = 64;
@@ -41,7 +41,7 @@ fn button(button: &Value) -> Outcome<Button> {
 
 pub fn press(state: &mut State, room: &Room, person: &Arc<User>, message: &Message, data: &str) -> Result<()> {
     require((1..=MAX_DATA_BYTES).contains(&data.len()), format!("a press carries 1 to {MAX_DATA_BYTES} bytes"))?;
-    let query = Interaction::new(person, room, message);
+    let query = Interaction::new(Trigger::Press, &message.author, person, room, Some(message.id));
     let payload = json!({
         "id": query.id.to_string(), "from": objects::user(person), "message": objects::message(state, room, message),
         "chat_instance": chats::id(state, room).to_string(), "data": data,
@@ -61,7 +61,7 @@ pub fn answer(state: &mut State, call: &Call) -> Outcome {
     if notice.encode_utf16().count() > MAX_ANSWER {
         return Err(refusal(400, "MESSAGE_TOO_LONG"));
     } else if !notice.is_empty() {
-        state.tell(&query, notice);
+        state.tell(&query.bot, &query.person, notice);
     }
     state.save_interaction(Interaction { response: Some(Response::Bare), ..query });
     Ok(true.into())

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{api::Call, events, objects, refusal, refusal_with};
+use super::{api::Call, business, events, objects, refusal, refusal_with};
 use crate::{
     ChatKind, Platform, Standing,
     exchange::Outcome,
@@ -12,6 +12,9 @@ use crate::{
 
 /// The place that `chat_id` and `message_thread_id` name, if the bot is in it.
 pub fn room(state: &State, call: &Call) -> Outcome<Room> {
+    if call.parameters.get("business_connection_id").is_some() {
+        return business::room(state, call);
+    }
     let not_found = || refusal(400, "chat not found");
     let id = integer(call.parameters, "/chat_id").ok_or_else(not_found)?;
     let thread = integer(call.parameters, "/message_thread_id").filter(|&thread| thread != 0);
@@ -85,9 +88,12 @@ fn check_presence(chat: &Community, call: &Call, id: i64) -> Outcome<()> {
 }
 
 pub fn get_me(state: &mut State, call: &Call) -> Outcome {
-    let hears_all = !state.telegram_account(call.bot).privacy_mode;
-    let able = json!({"can_join_groups": true, "can_read_all_group_messages": hears_all});
-    let unable = objects::flags("supports_inline_queries can_connect_to_business has_main_web_app", false);
+    let account = state.telegram_account(call.bot);
+    let able = json!({
+        "can_join_groups": true, "can_read_all_group_messages": !account.privacy_mode,
+        "can_connect_to_business": true, "can_manage_bots": account.can_manage_bots,
+    });
+    let unable = objects::flags("supports_inline_queries has_main_web_app", false);
     Ok(merged(merged(objects::user(call.bot), able), unable))
 }
 
@@ -98,7 +104,9 @@ pub fn get_chat(state: &mut State, call: &Call) -> Outcome {
     let room = room(state, call)?;
     let pinned = last_pinned(state, &room).map(|(room, message)| objects::message(state, &room, &message));
     let permissions = state.chat_of(&room).map(|_| objects::default_permissions());
-    let optional = without_nulls(json!({"pinned_message": pinned, "permissions": permissions}));
+    let linked = state.chat_of(&room).and_then(Community::linked_channel);
+    let optional =
+        without_nulls(json!({"pinned_message": pinned, "permissions": permissions, "linked_chat_id": linked}));
     Ok(merged(merged(objects::chat(state, &room), more), optional))
 }
 

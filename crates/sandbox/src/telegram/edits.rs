@@ -5,7 +5,7 @@ use crate::{
     Event, PlaceKind,
     exchange::Outcome,
     json::{integer, text},
-    state::State,
+    state::{Message, Room, State},
     transcript::Styled,
 };
 
@@ -33,9 +33,21 @@ pub fn edit_markup(state: &mut State, call: &Call) -> Outcome {
     edit(state, call, None)
 }
 
-/// An edit without `reply_markup` takes the buttons away.
 fn edit(state: &mut State, call: &Call, content: Option<Styled>) -> Outcome {
     let (room, mut message) = chats::message(state, call)?;
+    revise(state, call, &room, &mut message, content)?;
+    state.store_edit(&room, &mut message);
+    Ok(objects::message(state, &room, &message))
+}
+
+/// An edit without `reply_markup` takes the buttons away.
+pub fn revise(
+    state: &mut State,
+    call: &Call,
+    room: &Room,
+    message: &mut Message,
+    content: Option<Styled>,
+) -> Outcome<()> {
     if room.kind == PlaceKind::Dm && room.closed {
         return Err(refusal(403, "bot was blocked by the user"));
     } else if !message.is_by(call.bot) {
@@ -44,13 +56,12 @@ fn edit(state: &mut State, call: &Call, content: Option<Styled>) -> Outcome {
         return Err(refusal(400, "there is no text in the message to edit"));
     }
     let (content, keyboard) = (content.unwrap_or_else(|| message.content.clone()), buttons::read(call.parameters)?);
-    send::count(state, call, &room)?;
+    send::count(state, call, room)?;
     if content == message.content && keyboard.markup == message.keyboard.markup {
         return Err(refusal(400, NOT_MODIFIED));
     }
     (message.pings, message.content, message.keyboard) = (send::pings(state, &content), content, keyboard);
-    state.store_edit(&room, &mut message);
-    Ok(objects::message(state, &room, &message))
+    Ok(())
 }
 
 pub fn delete(state: &mut State, call: &Call) -> Outcome {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{formatting, objects};
+use super::{business, formatting, objects};
 use crate::{
-    Standing, clock,
+    ChatKind, Standing, clock,
+    json::merged,
     state::{Community, Message, Room, State, User},
 };
 
@@ -18,13 +19,14 @@ pub fn push(state: &mut State, bots: &[Arc<User>], kind: &str, payload: &Value) 
 /// Posts what a person typed. Each file after the first is a message of its own.
 pub fn say(state: &mut State, room: &Room, mut first: Message, typed: &str) -> Message {
     let more = first.files.split_off(first.files.len().min(1));
-    first.extra = (!more.is_empty()).then(|| json!({"media_group_id": first.id.to_string()})).into();
+    first.extra =
+        merged(first.extra, (!more.is_empty()).then(|| json!({"media_group_id": first.id.to_string()})).into());
     let more: Vec<_> =
         more.into_iter().map(|file| Message { id: clock::tick(), files: vec![file], ..first.clone() }).collect();
     first.content = formatting::recognize(typed.trim());
     for message in [&first].into_iter().chain(&more) {
         state.store(room, message);
-        announce(state, room, message, "message");
+        announce(state, room, message, "");
     }
     first
 }
@@ -33,17 +35,21 @@ pub fn say(state: &mut State, room: &Room, mut first: Message, typed: &str) -> M
 pub fn retype(state: &mut State, room: &Room, mut message: Message, typed: &str) -> Message {
     message.content = formatting::recognize(typed.trim());
     state.store_edit(room, &mut message);
-    announce(state, room, &message, "edited_message");
+    announce(state, room, &message, "edited_");
     message
 }
 
-fn announce(state: &mut State, room: &Room, message: &Message, kind: &str) {
-    let mut bots = state.bots_near(room);
+fn announce(state: &mut State, room: &Room, message: &Message, prefix: &str) {
+    let (kind, mut bots) = match state.chat_of(room).map(|chat| chat.kind) {
+        Some(ChatKind::Channel) => ("channel_post", state.bots_near(room)),
+        None if room.business.is_some() => ("business_message", business::listener(state, room).into_iter().collect()),
+        _ => ("message", state.bots_near(room)),
+    };
     bots.retain(|bot| {
         !state.telegram_account(bot).is_private_in(room.chat.as_ref()) || passes_privacy_mode(state, room, message, bot)
     });
     let payload = objects::message(state, room, message);
-    push(state, &bots, kind, &payload);
+    push(state, &bots, &format!("{prefix}{kind}"), &payload);
 }
 
 /// A plain mention does not.
@@ -77,6 +83,7 @@ pub fn member_changed(state: &mut State, earlier: &Community, chat: &Community, 
     admins.retain(|bot| bot.name != who.name && chat.standing(bot) == Standing::Admin);
     push(state, &admins, "chat_member", &update);
     let what = match (before.is_in(), after.is_in()) {
+        _ if chat.kind == ChatKind::Channel => return,
         (false, true) => json!({"new_chat_members": [objects::user(who)]}),
         (true, false) => json!({"left_chat_member": objects::user(who)}),
         _ => return,

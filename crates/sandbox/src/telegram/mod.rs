@@ -2,20 +2,25 @@
 
 mod account;
 pub mod api;
+pub mod business;
 pub mod buttons;
 mod chats;
 mod edits;
+mod ephemeral;
 pub mod events;
 pub mod files;
 mod formatting;
 mod html;
 mod limits;
+pub mod managed;
 mod marks;
 mod media;
 mod members;
+pub mod menus;
 mod objects;
 mod poll;
 mod send;
+pub mod senders;
 mod topics;
 mod webhook;
 

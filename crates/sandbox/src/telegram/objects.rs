@@ -2,14 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{files, media};
+use super::{business, files, media};
 use crate::{
     ChatKind, Standing, clock,
     json::{merged, without_nulls},
     state::{Community, Message, Room, State, User},
 };
 
-const ANONYMOUS_ADMIN: i64 = 1_087_968_824;
 pub const TOPIC_COLOR: i64 = 0x6F_B9F0;
 const ADMIN_RIGHTS: &str = "can_manage_chat can_delete_messages can_manage_video_chats can_restrict_members \
     can_promote_members can_change_info can_invite_users can_post_stories can_edit_stories can_delete_stories \
@@ -33,7 +32,11 @@ pub fn user(user: &User) -> Value {
 }
 
 pub fn group(chat: &Community) -> Value {
-    let kind = if chat.kind == ChatKind::Group { "group" } else { "supergroup" };
+    let kind = match chat.kind {
+        ChatKind::Group => "group",
+        ChatKind::Channel => "channel",
+        _ => "supergroup",
+    };
     let is_forum = (chat.kind == ChatKind::Forum).then_some(true);
     without_nulls(json!({"id": chat.id, "type": kind, "title": chat.label, "is_forum": is_forum}))
 }
@@ -90,23 +93,24 @@ pub fn topic_opening(state: &State, room: &Room) -> Value {
 
 pub fn message(state: &State, room: &Room, message: &Message) -> Value {
     let render = |message: &Message| {
-        let in_supergroup = state.chat_of(room).is_some_and(|chat| chat.kind != ChatKind::Group);
+        let kind = state.chat_of(room).map(|chat| chat.kind);
+        let in_supergroup = matches!(kind, Some(ChatKind::Supergroup | ChatKind::Forum));
         // In a supergroup, a plain reply has a thread id too, though it is in no topic.
         let thread = room.topic().or(message.reply_to.filter(|_| in_supergroup));
-        let placeholder =
-            json!({"id": ANONYMOUS_ADMIN, "is_bot": true, "first_name": "Group", "username": "GroupAnonymousBot"});
+        let is_post = kind == Some(ChatKind::Channel);
         let (text, entities) =
             if message.files.is_empty() { ("text", "entities") } else { ("caption", "caption_entities") };
         let common = without_nulls(json!({
             "message_id": message.id, "message_thread_id": thread, "is_topic_message": room.topic().map(|_| true),
-            "from": if message.anonymous { placeholder } else { user(&message.author) },
-            "sender_chat": message.anonymous.then(|| chat(state, room)),
+            "from": (!is_post).then(|| user(&message.author)),
+            "sender_chat": is_post.then(|| chat(state, room)),
             "chat": chat(state, room), "date": message.at / 1000, "edit_date": message.edited_at.map(|at| at / 1000),
             text: Some(&message.content.text).filter(|text| !text.is_empty()),
             entities: Some(&message.content.entities).filter(|entities| !entities.is_empty()),
             "reply_markup": message.keyboard.markup,
             "poll": message.poll.as_ref().map(|poll| media::poll(message.id, poll)),
         }));
+        let common = merged(common, business::fields(state, room, message).into());
         merged(merged(common, message.files.first().map(files::fields).into()), message.extra.clone())
     };
     let replied = message.reply_to.and_then(|id| state.message(room, id)).map(render);

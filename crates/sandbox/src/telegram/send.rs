@@ -1,6 +1,6 @@
 //! `sendMessage` and `sendChatAction`.
 
-use super::{api::Call, buttons, chats, formatting, objects, refusal};
+use super::{api::Call, business, buttons, chats, ephemeral, formatting, objects, refusal};
 use crate::{
     PlaceKind, Platform,
     discord::mentions::Pings,
@@ -17,6 +17,7 @@ const ACTIONS: &str = "typing upload_photo record_video upload_video record_voic
 pub fn writable_room(state: &State, call: &Call) -> Outcome<Room> {
     let room = chats::room(state, call)?;
     match room.kind {
+        _ if room.business.is_some() => business::check_reply(state, &room).map(|()| room),
         _ if state.can_write(&room, call.bot) => Ok(room),
         PlaceKind::Dm => Err(refusal(403, "bot was blocked by the user")),
         _ if room.closed => Err(refusal(400, "TOPIC_CLOSED")),
@@ -39,8 +40,12 @@ pub fn post(state: &mut State, call: &Call, room: &Room, message: Message) -> Ou
     if reply_to != asked && flag(call.parameters, "/reply_parameters/allow_sending_without_reply") != Some(true) {
         return Err(refusal(400, "message to be replied not found"));
     }
+    let receiver = ephemeral::receiver(state, call, room)?;
     count(state, call, room)?;
     let message = Message { reply_to, keyboard, ..message };
+    if let Some(receiver) = receiver {
+        return Ok(ephemeral::send(state, room, &receiver, message));
+    }
     state.store(room, &message);
     Ok(objects::message(state, room, &message))
 }

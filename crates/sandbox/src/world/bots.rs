@@ -6,6 +6,7 @@ use crate::{
     Bot, Disruption, Fault, Platform, World,
     error::{Result, require},
     state::vacant,
+    telegram::{self, managed::Management},
 };
 
 /// What a bot's developer, or its platform, can set. `None` leaves a setting as it is.
@@ -29,6 +30,10 @@ pub struct BotSettings {
     pub privacy_mode: Option<bool>,
     /// Telegram: the URL of a webhook that another program set. It is never called.
     pub foreign_webhook: Option<String>,
+    /// Telegram: whether its server knows ephemeral messages. One that does not posts them for all to see.
+    pub ephemeral: Option<bool>,
+    /// Telegram: whether people can create bots for it to manage.
+    pub can_manage_bots: Option<bool>,
 }
 
 impl World {
@@ -39,6 +44,31 @@ impl World {
         let ordinary = state.seed.is_ordinary();
         let bot = state.add_user(name, &format!("{name}_bot"), Some(platform), ordinary);
         Ok(state.describe_bot(&bot, platform))
+    }
+
+    /// Has a person create a Telegram bot for `manager`, which is told of it.
+    pub fn create_managed_bot(&self, manager: &str, person: &str, name: &str) -> Result<Bot> {
+        let management = {
+            let mut state = self.lock();
+            let ((bot, _), owner) = (state.bot(manager)?, state.person(person)?);
+            require(state.telegram_account(&bot).can_manage_bots, format!("`{manager}` cannot manage bots"))?;
+            Management { manager: bot, owner }
+        };
+        let created = self.add_bot(name, Platform::Telegram)?;
+        let state = &mut *self.lock();
+        let bot = state.user(name)?;
+        state.telegram_account(&bot).management = Some(management);
+        telegram::managed::announce(state, &bot);
+        Ok(created)
+    }
+
+    /// Connects a bot to a person's Telegram account, or switches that off, and gives the connection's id.
+    /// Their chats are then the places `business-<person>-<counterpart>`.
+    pub fn connect_business(&self, bot: &str, person: &str, enabled: bool) -> Result<String> {
+        let state = &mut *self.lock();
+        let ((bot, platform), owner) = (state.bot(bot)?, state.person(person)?);
+        require(platform == Platform::Telegram, "only a Telegram bot has business connections")?;
+        Ok(telegram::business::connect(state, bot, owner, enabled))
     }
 
     /// Changes the settings that apply to the bot's platform.

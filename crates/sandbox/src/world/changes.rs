@@ -63,7 +63,9 @@ impl World {
         let state = &mut *self.lock();
         let (user, by, before) = (state.user(who)?, state.person(by)?, state.chat(chat)?.clone());
         require(user.is_on(before.kind.platform()), format!("`{who}` and `{chat}` are on different platforms"))?;
-        state.chat_mut(chat)?.set_standing(&user, standing);
+        let is_subscriber = before.kind == ChatKind::Channel && standing.is_in() && standing != Standing::Admin;
+        require(!(user.is_bot() && is_subscriber), "a bot can join a channel only as an administrator")?;
+        state.chat_mut(chat)?.set_standing_by(&user, standing, &by);
         let after = state.chat(chat)?.clone();
         match after.kind.platform() {
             Platform::Discord => discord::events::member_changed(state, &before, &after, &user),

@@ -2,11 +2,12 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Value, json};
 
 use crate::{
     Error, Line, Platform, World, discord,
     error::{Result, require},
-    state::{Message, Room},
+    state::{Message, Room, State, User},
     telegram,
     transcript::Styled,
 };
@@ -25,6 +26,15 @@ pub struct Say {
     /// Posts as the Telegram group itself, like an anonymous administrator.
     #[serde(default)]
     pub anonymous: bool,
+    /// Posts in a Telegram group as the person's `own_channel`.
+    #[serde(default)]
+    pub as_channel: bool,
+    /// Arrives in a Telegram group as an automatic forward from its `linked_channel`.
+    #[serde(default)]
+    pub linked: bool,
+    /// Posts in a Discord guild through a webhook, which takes the person's username.
+    #[serde(default)]
+    pub webhook: bool,
     /// On Telegram, several make an album: a message for each, with the text on the first.
     #[serde(default)]
     pub attachments: Vec<Attachment>,
@@ -60,9 +70,33 @@ impl Say {
         self.attachments.push(Attachment { name: name.into(), media_type: media_type.into(), bytes: bytes.into() });
         self
     }
+
+    /// The fields that put another sender in the person's place.
+    fn sender(&self, state: &State, room: &Room, person: &User) -> Result<Value> {
+        let chat = state.chat_of(room);
+        let group = chat.filter(|chat| chat.is_telegram_group());
+        let only_in_groups = "only a Telegram group has anonymous messages, and messages by channels";
+        let (fields, reason) = match (self.anonymous, self.as_channel, self.linked, self.webhook) {
+            (false, false, false, false) => return Ok(json!({})),
+            (true, false, false, false) => (group.map(telegram::senders::anonymous), only_in_groups),
+            (false, true, false, false) => {
+                (group.map(|_| telegram::senders::as_channel(state, person)), only_in_groups)
+            }
+            (false, false, true, false) => (group.map(telegram::senders::linked), only_in_groups),
+            (false, false, false, true) => {
+                let guild = chat.filter(|_| room.platform == Platform::Discord);
+                (
+                    guild.map(|_| discord::objects::by_webhook(state, room, &person.username)),
+                    "only a Discord guild has webhooks",
+                )
+            }
+            _ => (None, "`anonymous`, `as_channel`, `linked` and `webhook` exclude each other"),
+        };
+        fields.ok_or_else(|| Error::Refused(reason.to_owned()))
+    }
 }
 
-fn check_text(room: &Room, text: &str, has_files: bool) -> Result<()> {
+pub(super) fn check_text(room: &Room, text: &str, has_files: bool) -> Result<()> {
     require(has_files || !text.trim().is_empty(), "the message is empty")?;
     let limit = match room.platform {
         Platform::Discord => discord::MAX_TEXT,
@@ -78,7 +112,7 @@ impl World {
         self.say_with(Say::new(person, place, text))
     }
 
-    /// Writes as a person: in reply, anonymously, or with files.
+    /// Writes as a person: in reply, as another sender, or with files.
     pub fn say_with(&self, say: Say) -> Result<Line> {
         let state = &mut *self.lock();
         let (person, room) = (state.person(&say.person)?, state.room(&say.place)?);
@@ -87,11 +121,10 @@ impl World {
         require(say.attachments.len() <= MAX_ATTACHMENTS, format!("a message has at most {MAX_ATTACHMENTS} files"))?;
         let is_named = |file: &Attachment| [&file.name, &file.media_type].iter().all(|it| (1..256).contains(&it.len()));
         require(say.attachments.iter().all(is_named), "a file's name and media type are 1 to 255 bytes long")?;
-        let in_group = room.platform == Platform::Telegram && room.chat.is_some();
-        require(in_group || !say.anonymous, "only a Telegram group has anonymous messages")?;
+        let extra = say.sender(state, &room, &person)?;
         let reply_to = say.reply_to.map(|id| state.message_named(&room, &id)).transpose()?.map(|target| target.id);
         let blank = Message {
-            anonymous: say.anonymous,
+            extra,
             files: say.attachments.into_iter().map(|attachment| state.add_file(attachment)).collect(),
             ..Message::new(room.platform, &person, Styled::default(), reply_to)
         };
@@ -100,6 +133,13 @@ impl World {
             Platform::Telegram => telegram::events::say(state, &room, blank, &say.text),
         };
         Ok(state.describe_message(&room, &message))
+    }
+
+    /// Sends `count` photos at once. It gives the first message, which has the caption.
+    pub fn say_album(&self, person: &str, place: &str, caption: &str, count: usize) -> Result<Line> {
+        require((2..=MAX_ATTACHMENTS).contains(&count), format!("an album has 2 to {MAX_ATTACHMENTS} photos"))?;
+        let attach = |say: Say, number| say.attach(&format!("photo-{number}.jpg"), "image/jpeg", b"\xFF\xD8\xFF\xD9");
+        self.say_with((1..=count).fold(Say::new(person, place, caption), attach))
     }
 
     /// Has the person who wrote a message change its text.

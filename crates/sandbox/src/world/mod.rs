@@ -2,6 +2,8 @@
 
 mod bots;
 mod changes;
+mod commands;
+mod forums;
 mod messages;
 mod presses;
 mod waits;
@@ -12,7 +14,9 @@ pub use bots::BotSettings;
 pub use messages::{Attachment, Say};
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::{Bot, Chat, Description, Entry, Person, Place, Script, Transcript, clock, error::Result, state::State};
+use crate::{
+    Bot, Chat, Description, Entry, Line, Person, Place, Script, Transcript, clock, error::Result, state::State,
+};
 
 /// How long after the last thing happened in it a world counts as in use.
 const IN_USE_MS: i64 = 600_000;
@@ -80,6 +84,12 @@ impl World {
             messages: state.messages(&room).map(|message| state.describe_message(&room, message)).collect(),
             typing: typing.filter(|(_, until)| **until > clock::now()).map(|(bot, _)| bot.clone()).collect(),
         })
+    }
+
+    /// The messages that only this person sees, on either platform, oldest first.
+    pub fn whispers(&self, person: &str) -> Result<Vec<Line>> {
+        let state = self.lock();
+        Ok(state.describe_whispers(&*state.person(person)?))
     }
 
     /// The whole record.

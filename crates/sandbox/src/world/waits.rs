@@ -35,6 +35,13 @@ impl World {
         self.until(&format!("a line in `{place}`"), matching).await
     }
 
+    /// The oldest of a person's whispers that `wanted` accepts, as it reads then.
+    pub async fn wait_whisper(&self, person: &str, mut wanted: impl FnMut(&Line) -> bool) -> Result<Line> {
+        self.lock().person(person)?;
+        let matching = || self.whispers(person).ok()?.into_iter().find(&mut wanted);
+        self.until(&format!("a whisper to `{person}`"), matching).await
+    }
+
     /// The first entry of the record, past or future, that `wanted` accepts.
     pub async fn wait_for(&self, mut wanted: impl FnMut(&Entry) -> bool) -> Result<Entry> {
         let mut seen = 0;
