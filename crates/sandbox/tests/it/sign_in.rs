@@ -1,7 +1,7 @@
 //! Discord's OAuth2 and Telegram's OpenID Connect.
 
 use jsonwebtoken::{Algorithm, DecodingKey, Validation, errors::ErrorKind, jwk::JwkSet};
-use postern_sandbox::{Effect, Target};
+use postern_sandbox::{ChatKind, Effect, Target};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -144,4 +144,27 @@ async fn the_page_links_to_each_person_and_to_cancelling() {
     assert_eq!(links.len(), 6);
     assert!(follow(links[0]).await["code"].is_string());
     assert_eq!(follow(links[5]).await, json!({"state": state, "error": "access_denied"}));
+}
+
+#[tokio::test]
+async fn a_bot_joins_a_guild_that_the_person_manages_and_only_the_token_response_tells_which() {
+    let rig = Rig::start().await;
+    let shop = bare(&rig.world.add_chat("shop", ChatKind::Guild).unwrap().id);
+    let install = |more| with(json!({"scope": "bot identify", "permissions": 128}), more);
+    assert!(authorize(&rig, "discord", install(json!({}))).await.text.contains("guild=shop"));
+    let fixed = json!({"guild": "guild", "guild_id": shop, "disable_guild_select": true});
+    for refused in [json!({"person": "dev", "guild": "shop"}), fixed] {
+        assert_eq!(authorize(&rig, "discord", install(refused)).await.body["error"], "access_denied");
+    }
+    let log = format!("guilds/{shop}/audit-logs");
+    assert_eq!(rig.get(&log).await.status, 404);
+
+    let lying = install(json!({"guild": "shop", "hint": "guild"}));
+    let back = redirected(&authorize(&rig, "discord", lying.clone()).await);
+    assert_eq!(back["guild_id"], bare(&rig.world.chat("guild").unwrap().id));
+    assert_eq!(redeem(&rig, "discord", &grant(&rig, "discord", lying).await).await.ok()["guild"]["id"], shop);
+    assert_eq!(rig.get(&log).await.ok()["users"][0]["username"], "ada");
+
+    let plain = json!({"scope": "bot", "response_type": null, "redirect_uri": null, "guild": "shop"});
+    assert!(authorize(&rig, "discord", plain).await.text.contains("The bot was added"));
 }

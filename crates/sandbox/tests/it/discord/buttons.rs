@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::socket::Socket;
 use crate::rig::{Answer, Rig, each, send};
 
-fn row(ids: &[&str]) -> Value {
+pub fn row(ids: &[&str]) -> Value {
     let buttons: Value =
         ids.iter().map(|id| json!({"type": 2, "style": 1, "label": "Approve", "custom_id": id})).collect();
     json!({"type": 1, "components": buttons})
@@ -22,17 +22,17 @@ async fn pressed(rig: &Rig, socket: &mut Socket, place: &str) -> Value {
     socket.event("INTERACTION_CREATE").await
 }
 
-async fn unsigned(rig: &Rig, method: Method, path: String, body: Value) -> Answer {
+pub async fn unsigned(rig: &Rig, method: Method, path: String, body: Value) -> Answer {
     let request = rig.http.request(method, rig.url(&format!("/api/v10/{path}")));
     send(request.header("User-Agent", "DiscordBot (tests, 1)").json(&body)).await
 }
 
-async fn respond(rig: &Rig, to: &Value, body: Value) -> Answer {
+pub async fn respond(rig: &Rig, to: &Value, body: Value) -> Answer {
     let path = format!("interactions/{}/{}/callback", to["id"].as_str().unwrap(), to["token"].as_str().unwrap());
     unsigned(rig, Method::POST, path, body).await
 }
 
-fn webhook(of: &Value) -> String {
+pub fn webhook(of: &Value) -> String {
     format!("webhooks/{}/{}", of["application_id"].as_str().unwrap(), of["token"].as_str().unwrap())
 }
 

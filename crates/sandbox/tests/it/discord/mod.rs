@@ -1,7 +1,9 @@
 mod actions;
 mod buttons;
+mod commands;
 mod events;
 mod gateway;
+mod guilds;
 mod limits;
 mod messages;
 mod permissions;

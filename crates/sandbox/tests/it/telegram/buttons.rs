@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::rig::{Rig, each, number, send};
 
-fn keyboard(data: &str) -> Value {
+pub fn keyboard(data: &str) -> Value {
     json!({"inline_keyboard": [[{"text": "Approve", "callback_data": data}]]})
 }
 

@@ -1,6 +1,8 @@
+mod accounts;
 mod actions;
 mod buttons;
 mod chats;
+mod commands;
 mod polling;
 mod sending;
 mod updates;
