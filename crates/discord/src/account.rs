@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use postern_chat::Identity;
 use secrecy::SecretString;
 use serde_json::Value;
-use serenity::model::id::{GuildId, MessageId, UserId};
+use serenity::model::id::{ApplicationId, GuildId, MessageId, UserId};
 use tokio::sync::watch;
 
 use crate::{adapter::Shared, directory::Guild, ids::Typed, look_up::Refusals, rest::Rest};
@@ -36,5 +36,10 @@ impl Account {
             before_gap: Mutex::default(),
             presence: watch::Sender::new(None),
         }
+    }
+
+    /// All but the oldest applications have their bot's id.
+    pub(crate) fn usual_application(&self) -> ApplicationId {
+        ApplicationId::new(self.id.get())
     }
 }

@@ -17,7 +17,7 @@ use url::Url;
 use crate::{
     account::Account,
     bot::DiscordBot,
-    findings,
+    findings, install,
     rest::{Buckets, Failure, Rest, unless_refused},
     wire::{Application, Gateway, User},
 };
@@ -26,12 +26,7 @@ use crate::{
 pub const DEFAULT_ORIGIN: &str = "https://discord.com";
 
 const FEW_IDENTIFIES: u32 = 100;
-const INVITE_PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
-    .union(Permissions::SEND_MESSAGES)
-    .union(Permissions::READ_MESSAGE_HISTORY)
-    .union(Permissions::EMBED_LINKS)
-    .union(Permissions::CREATE_PUBLIC_THREADS)
-    .union(Permissions::SEND_MESSAGES_IN_THREADS);
+const INVITE_PERMISSIONS: Permissions = install::TO_CHAT.union(install::TO_OPEN_THREADS);
 
 /// The Discord adapter.
 pub struct Discord {
@@ -99,6 +94,10 @@ impl Adapter for Discord {
             invite_url: format!("{origin}oauth2/authorize?client_id={client_id}&scope=bot&permissions={permissions}"),
             findings: findings.into_iter().flatten().collect(),
         })
+    }
+
+    fn install_link(&self, invite_url: &str, capabilities: &[&str], opens_threads: bool) -> Option<String> {
+        install::link(invite_url, capabilities, opens_threads)
     }
 
     fn bot(&self, identity: Identity, token: SecretString) -> Arc<dyn Bot> {

@@ -1,8 +1,15 @@
 //! A message's mentions, and its text as an agent reads it.
 
+use std::collections::BTreeSet;
+
+use postern_policy::Id;
 use serenity::model::id::{ChannelId, RoleId, UserId};
 
-use crate::{directory::Guild, ids, wire};
+use crate::{
+    directory::Guild,
+    ids::{self, Typed},
+    wire,
+};
 
 /// A message, with what is needed to name those whom it mentions.
 pub(crate) struct Names<'a> {
@@ -38,14 +45,35 @@ impl Mention {
 impl<'a> Names<'a> {
     /// Whether it mentions the bot, and whether anyone else. `@everyone` is neither.
     pub(crate) fn mentions(&self) -> (bool, bool) {
-        let users = self.message.mentions.iter().flatten().map(|user| Mention::User(user.id));
+        let bot = self.bot.typed();
+        (self.mentioned().any(|id| id == bot), self.mentioned().any(|id| id != bot))
+    }
+
+    /// The others whom it mentions or replies to.
+    pub(crate) fn aimed_at(&self) -> Vec<String> {
+        let answered = self.message.referenced_message.as_ref().and_then(|quoted| quoted.author.as_ref());
+        let others = self.mentioned().chain(answered.map(|author| author.id.typed()));
+        let others: BTreeSet<Id> = others.filter(|&id| id != self.bot.typed()).collect();
+        others.iter().map(Id::to_string).collect()
+    }
+
+    /// Users and roles. A bot's managed role stands for that bot.
+    fn mentioned(&self) -> impl Iterator<Item = Id> {
+        let users = self.message.mentions.iter().flatten().map(|user| user.id.typed());
         let everyone = self.message.guild_id.map(|guild| guild.everyone_role());
-        let roles = self.message.mention_roles.iter().flatten().filter(|&&role| Some(role) != everyone);
-        let mentions = users.chain(roles.copied().map(Mention::Role));
-        // Discord lists a role only if the writer may ping it, but a leading mention is aimed at the bot either way.
-        let leads = Mention::parse(&self.message.content).is_some_and(|(mention, _)| self.is_own(mention));
-        let bot = leads || mentions.clone().any(|mention| self.is_own(mention));
-        (bot, mentions.into_iter().any(|mention| !self.is_own(mention)))
+        let roles = self.message.mention_roles.iter().flatten().filter(move |&&role| Some(role) != everyone);
+        let roles = roles.map(|&role| self.bot_behind(role).map_or(role.typed(), Typed::typed));
+        // Discord lists a role only if the writer may ping it, but a leading mention is aimed at its bot either way.
+        let leading = match Mention::parse(&self.message.content) {
+            Some((Mention::Role(role), _)) => self.bot_behind(role),
+            Some((Mention::User(user), _)) => Some(user).filter(|&user| user == self.bot),
+            _ => None,
+        };
+        users.chain(roles).chain(leading.map(Typed::typed))
+    }
+
+    fn bot_behind(&self, role: RoleId) -> Option<UserId> {
+        self.guild?.bot_roles.get(&role).copied()
     }
 
     /// The content without a leading mention of the bot.
@@ -104,7 +132,7 @@ impl<'a> Names<'a> {
     fn is_own(&self, mention: Mention) -> bool {
         match mention {
             Mention::User(id) => id == self.bot,
-            Mention::Role(id) => self.guild.is_some_and(|guild| guild.own_role == Some(id)),
+            Mention::Role(id) => self.bot_behind(id) == Some(self.bot),
             Mention::Channel(_) => false,
         }
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use postern_chat::{
-    Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
-    Preview, SendError, Shard, Update,
+    Acknowledgement, Address, Attachment, Bot, Button, ChatInfo, Chunk, Connection, Delivery, Handle, MenuItem,
+    MenuScope, Message, Outgoing, PlatformError, Press, PressReply, Preview, SendError, Shard, Update, Whisper,
     tools::{Act, ActionError, Plan, Requester, Run},
 };
 use postern_policy::{Id, LookUp};
@@ -27,6 +27,10 @@ pub(crate) struct DiscordBot(pub Arc<Account>);
 
 fn destination(outgoing: &Outgoing) -> Result<ChannelId, SendError> {
     ids::parse(&outgoing.address.place).ok_or_else(|| SendError::Refused(FOREIGN_ADDRESS.into()))
+}
+
+fn guild(chat: Id) -> Result<GuildId, PlatformError> {
+    GuildId::from_typed(chat).ok_or_else(|| PlatformError::Refused(format!("`{chat}` is not a Discord server")))
 }
 
 #[async_trait]
@@ -130,6 +134,43 @@ impl Bot for DiscordBot {
 
     async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
         Ok(self.0.answer_press(press, reply).await?)
+    }
+
+    async fn acknowledge(&self, handle: &Handle, answer: &Acknowledgement) -> Result<(), PlatformError> {
+        Ok(self.0.acknowledge(handle, answer).await?)
+    }
+
+    async fn whisper(
+        &self,
+        outgoing: &Outgoing,
+        to: &Whisper,
+        replaces: Option<&str>,
+        buttons: &[Button],
+    ) -> Result<Option<String>, SendError> {
+        Ok(self.0.whisper(destination(outgoing)?, outgoing, to, replaces, buttons).await?)
+    }
+
+    async fn set_menu(&self, scope: MenuScope, items: &[MenuItem]) -> Result<(), PlatformError> {
+        match scope {
+            MenuScope::Everywhere => Ok(self.0.set_menu(items).await?),
+            _ => Err(PlatformError::Refused("Discord has one menu for everyone".into())),
+        }
+    }
+
+    async fn complete(&self, chat: &mut ChatInfo) {
+        if let Some(guild) = GuildId::from_typed(chat.id)
+            && let Err(failure) = self.0.complete(guild, chat).await
+        {
+            tracing::debug!(?failure, "a server's size or inviter stays unknown");
+        }
+    }
+
+    async fn leave(&self, chat: Id) -> Result<(), PlatformError> {
+        Ok(self.0.leave(guild(chat)?).await?)
+    }
+
+    async fn members_named(&self, chat: Id, start: &str) -> Result<Vec<(Id, String)>, PlatformError> {
+        Ok(self.0.members_named(guild(chat)?, start).await?)
     }
 
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {

@@ -20,8 +20,8 @@ use crate::{
 pub(crate) struct Guild {
     pub name: String,
     pub roles: HashMap<RoleId, String>,
-    /// The role that Discord made for this bot. People pick it in place of the bot.
-    pub own_role: Option<RoleId>,
+    /// The roles that Discord made for bots. People pick them in place of the bots.
+    pub bot_roles: HashMap<RoleId, UserId>,
     pub channels: HashMap<ChannelId, Channel>,
     /// Whether `channels` holds them all.
     is_listed: bool,
@@ -40,17 +40,15 @@ impl Guild {
     /// Takes in what Discord says of the guild, and keeps the channels unless it lists them.
     pub(crate) fn update(&mut self, guild: &wire::Guild, bot: UserId) {
         self.name.clone_from(&guild.name);
-        guild.roles.iter().for_each(|role| self.set_role(role, bot));
+        guild.roles.iter().for_each(|role| self.set_role(role));
         if let Some(channels) = &guild.channels {
             self.set_channels(channels.iter().chain(&guild.threads), bot);
         }
     }
 
-    pub(crate) fn set_role(&mut self, role: &wire::Role, bot: UserId) {
+    pub(crate) fn set_role(&mut self, role: &wire::Role) {
         self.roles.insert(role.id, role.name.clone());
-        if role.tags.as_ref().is_some_and(|tags| tags.bot_id == Some(bot)) {
-            self.own_role = Some(role.id);
-        }
+        self.bot_roles.extend(role.tags.as_ref().and_then(|tags| Some((role.id, tags.bot_id?))));
     }
 
     pub(crate) fn set_channel(&mut self, channel: &wire::Channel, bot: UserId) {
@@ -81,13 +79,18 @@ impl Guild {
 }
 
 impl Channel {
-    fn new(channel: &wire::Channel, bot: UserId) -> Self {
+    pub(crate) fn new(channel: &wire::Channel, bot: UserId) -> Self {
         Self {
             name: channel.name().to_owned(),
             kind: channel.kind,
             parent: channel.thread_parent(),
             opened_by_bot: channel.owner_id == Some(bot),
         }
+    }
+
+    /// Whether it is known by which channel's rule it goes.
+    pub(crate) fn is_placed(&self) -> bool {
+        !wire::is_thread(self.kind) || self.parent.is_some()
     }
 
     /// Voice channels have a text chat too, and forums hold threads.

@@ -10,7 +10,9 @@ const STOP_RESTARTS: &str = "Stop any other program that keeps reconnecting with
                              session by itself once Discord renews the allowance.";
 
 pub(crate) fn no_message_content() -> Finding {
-    let message = "The Message Content intent is off, so the bot can read only DMs and messages that mention it.";
+    let message = "The Message Content intent is off. DMs, mentions of the bot, slash commands and buttons work. \
+                   In servers the bot can't read messages that are not addressed to it, so `engage: always`, mention \
+                   patterns and overheard context do not work, nor do mentions of its role and replies without a ping.";
     Finding::new("message_content_intent", message, TURN_ON_CONTENT)
 }
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use postern_chat::{Button, Outgoing, REPEAT_MARK, kit::acquire};
-use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use serenity::model::id::{ChannelId, MessageId, UserId};
 use tokio::time::{Instant, sleep_until};
@@ -70,7 +69,7 @@ impl Account {
         content: &str,
         buttons: &[Button],
     ) -> Result<(), Failure> {
-        let request = revision(channel, message, json!({"content": content, "components": buttons::rows(buttons)}));
+        let request = revision(channel, message, buttons::under(content, buttons));
         let (limiter, deadline) = (&self.rest.limiter, Instant::now() + EDIT_PATIENCE);
         // It waits even where that won't be enough, or else its caller would spin through reservations.
         while let Err(wait) = limiter.cluster().take(&limiter.route_budgets(&request)).await {
@@ -101,11 +100,9 @@ impl Account {
         title: &str,
     ) -> Result<Option<ChannelId>, Failure> {
         let request = Request::post(format!("channels/{channel}/messages/{message}/threads"));
-        match self.rest.fetch::<IgnoredAny>(&request.json(json!({"name": thread_name(title)}))).await {
+        match self.rest.make(&request.json(json!({"name": thread_name(title)}))).await {
             // A thread has the id of the message that it starts from.
-            Ok(_) | Err(Failure::Unreadable | Failure::Refused { code: HAS_THREAD, .. }) => {
-                Ok(ids::snowflake(message.get()))
-            }
+            Ok(()) | Err(Failure::Refused { code: HAS_THREAD, .. }) => Ok(ids::snowflake(message.get())),
             Err(Failure::Refused { code: WRONG_CHANNEL_TYPE, .. }) => Ok(None),
             Err(failure) => Err(failure),
         }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use postern_chat::{ChatKind, Identity, kit::Transport};
 use postern_policy::Id;
 use secrecy::SecretString;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use teloxide::{
     payloads::GetChatMember,
     types::{ChatId, UserId},
@@ -15,7 +15,8 @@ use teloxide::{
 use crate::{
     api::{Api, Failure},
     budgets::Budgets,
-    method::Method,
+    ephemeral::Support,
+    method::{Call, Method},
     wire::Member,
 };
 
@@ -25,6 +26,8 @@ pub(crate) struct Account {
     pub username: String,
     pub api: Api,
     pub budgets: Budgets,
+    /// Shared by all bots of the origin.
+    pub ephemerals: Arc<Support>,
     /// Each chat as it was last reported.
     pub chats: Mutex<HashMap<i64, (String, ChatKind)>>,
     /// The supergroups that groups turned out to have become.
@@ -32,11 +35,24 @@ pub(crate) struct Account {
 }
 
 impl Account {
-    pub(crate) fn new(transport: Arc<Transport>, identity: Identity, token: &SecretString) -> Self {
+    pub(crate) fn new(
+        transport: Arc<Transport>,
+        ephemerals: Arc<Support>,
+        identity: Identity,
+        token: &SecretString,
+    ) -> Self {
         let id = if let Id::TelegramUser(id) = identity.id { id } else { 0 };
         let api = Api::new(transport, token);
         let budgets = Budgets::new(api.origin(), id);
-        Self { id, username: identity.username, api, budgets, chats: Mutex::default(), moved: Mutex::default() }
+        Self {
+            id,
+            username: identity.username,
+            api,
+            budgets,
+            ephemerals,
+            chats: Mutex::default(),
+            moved: Mutex::default(),
+        }
     }
 
     /// Makes one request, unless a 429 has paused `scope`. A 429 pauses it for every worker.
@@ -63,6 +79,23 @@ impl Account {
             Err(failure) if failure.says(&["user not found", "member not found", "participant_id_invalid"]) => Ok(None),
             outcome => outcome.map(Some),
         }
+    }
+
+    pub(crate) async fn size(&self, chat: i64) -> Result<u32, Failure> {
+        self.call("members", &Call::in_chat("getChatMemberCount", chat)).await
+    }
+
+    pub(crate) async fn leave(&self, chat: i64) -> Result<(), Failure> {
+        match self.call("leaving", &Call::in_chat("leaveChat", chat)).await {
+            Ok(IgnoredAny) | Err(Failure::Refused { status: 403, .. }) => Ok(()),
+            Err(failure) if failure.says(&["chat not found", "not a member", "user_not_participant"]) => Ok(()),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    pub(crate) async fn managed_token(&self, bot: u64) -> Result<SecretString, Failure> {
+        let token: String = self.call("managed", &Call::new("getManagedBotToken").with("user_id", bot)).await?;
+        Ok(token.into())
     }
 
     pub(crate) fn is_named(&self, username: &str) -> bool {

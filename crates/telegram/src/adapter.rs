@@ -10,7 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use teloxide::payloads::GetMe;
 use url::Url;
 
-use crate::{account::Account, api::Failure, bot::TelegramBot, findings, wire::User};
+use crate::{account::Account, api::Failure, bot::TelegramBot, ephemeral::Support, findings, wire::User};
 
 /// Where Telegram's own Bot API is.
 pub const DEFAULT_ORIGIN: &str = "https://api.telegram.org";
@@ -18,12 +18,17 @@ pub const DEFAULT_ORIGIN: &str = "https://api.telegram.org";
 /// The Telegram adapter.
 pub struct Telegram {
     transport: Arc<Transport>,
+    ephemerals: Arc<Support>,
 }
 
 impl Telegram {
     /// An adapter that sends every request to `origin`.
     pub fn new(origin: Url, cluster: Arc<dyn Cluster>) -> Result<Self, SetupError> {
-        Ok(Self { transport: Arc::new(Transport::new(origin, cluster)?) })
+        Ok(Self { transport: Arc::new(Transport::new(origin, cluster)?), ephemerals: Arc::default() })
+    }
+
+    fn account(&self, identity: Identity, token: &SecretString) -> Account {
+        Account::new(self.transport.clone(), self.ephemerals.clone(), identity, token)
     }
 }
 
@@ -33,7 +38,7 @@ impl Adapter for Telegram {
         // A token starts with its bot's id, which names the pauses that a 429 demands.
         let claimed = token.expose_secret().trim().split(':').next().and_then(|id| id.parse().ok()).unwrap_or(0);
         let identity = Identity { id: Id::TelegramUser(claimed), username: String::new() };
-        let bot = Account::new(self.transport.clone(), identity, token);
+        let bot = self.account(identity, token);
         let me: User = match bot.call("me", &GetMe::new()).await {
             // That is Telegram's answer to text that is not shaped like a token.
             Err(Failure::Refused { status: 404, .. }) => return Err(PlatformError::BadToken),
@@ -57,6 +62,6 @@ impl Adapter for Telegram {
     }
 
     fn bot(&self, identity: Identity, token: SecretString) -> Arc<dyn Bot> {
-        Arc::new(TelegramBot(Arc::new(Account::new(self.transport.clone(), identity, &token))))
+        Arc::new(TelegramBot(Arc::new(self.account(identity, &token))))
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use postern_chat::{
-    Address, Attachment, Bot, Button, Chunk, Connection, Delivery, Message, Outgoing, PlatformError, Press, PressReply,
-    Preview, SendError, Shard, Update,
+    Address, Attachment, Bot, Button, ChatInfo, Chunk, Connection, Delivery, MenuItem, MenuScope, Message, Outgoing,
+    PlatformError, Press, PressReply, Preview, SendError, Shard, Update, Whisper,
     tools::{Act, ActionError, Plan, Requester, Run},
 };
 use postern_policy::{Id, LookUp};
+use secrecy::SecretString;
 use serde_json::Value;
 
 use crate::{account::Account, connection::Receiver, render, updates};
@@ -99,6 +100,48 @@ impl Bot for TelegramBot {
 
     async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
         self.0.answer_press(press, reply).await
+    }
+
+    async fn whisper(
+        &self,
+        outgoing: &Outgoing,
+        to: &Whisper,
+        replaces: Option<&str>,
+        buttons: &[Button],
+    ) -> Result<Option<String>, SendError> {
+        match replaces {
+            Some(name) => self.0.replace(outgoing, to, name, buttons).await.map(|()| Some(name.to_owned())),
+            None => self.0.whisper(outgoing, to, buttons).await,
+        }
+    }
+
+    async fn set_menu(&self, scope: MenuScope, items: &[MenuItem]) -> Result<(), PlatformError> {
+        self.0.set_menu(scope, items).await
+    }
+
+    /// Telegram names the inviter only as the bot joins.
+    async fn complete(&self, chat: &mut ChatInfo) {
+        if let (Id::TelegramChat(id), None) = (chat.id, chat.size) {
+            chat.size = self.0.size(id).await.ok();
+        }
+    }
+
+    async fn leave(&self, chat: Id) -> Result<(), PlatformError> {
+        match chat {
+            Id::TelegramChat(chat) => Ok(self.0.leave(chat).await?),
+            _ => Err(PlatformError::Refused(format!("`{chat}` is not a Telegram chat"))),
+        }
+    }
+
+    async fn business_owner(&self, address: &Address) -> Result<Option<Id>, PlatformError> {
+        Ok(self.0.business_owner(address).await?)
+    }
+
+    async fn managed_token(&self, bot: Id) -> Result<SecretString, PlatformError> {
+        match bot {
+            Id::TelegramUser(bot) => Ok(self.0.managed_token(bot).await?),
+            _ => Err(PlatformError::Refused(format!("`{bot}` is not a Telegram bot"))),
+        }
     }
 
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {

@@ -21,6 +21,7 @@ const PREVIEWS: Allowance = Allowance { per_chat: 2, per_group_minute: 16, per_b
 /// At most seven in a minute.
 const PREVIEWS_PER_GROUP: Rate = Rate::Steady { burst: 3, every: Duration::from_secs(15) };
 const MANAGING_PER_CHAT: Rate = Rate::Steady { burst: 5, every: SECOND };
+const MENUS_PER_BOT: Rate = Rate::Window { limit: 10, per: SECOND };
 const TYPING_PER_BOT: Rate = Rate::Window { limit: 5, per: SECOND };
 
 /// The budgets of one bot at one origin.
@@ -52,6 +53,10 @@ impl Budgets {
     /// For a change that writes no message, and so takes none of those that the chat's answers need.
     pub(crate) fn manage(&self, chat: i64) -> Vec<Budget> {
         vec![self.pause(chat), self.per_bot(&MESSAGES), self.budget(&format!("manage:{chat}"), MANAGING_PER_CHAT)]
+    }
+
+    pub(crate) fn menus(&self) -> Budget {
+        self.budget("menus", MENUS_PER_BOT)
     }
 
     pub(crate) fn typing(&self) -> Budget {

@@ -22,7 +22,7 @@ pub(crate) fn draft(chat: i64, topic: Option<u64>, draft: u32, rendered: &Render
     text("sendMessageDraft", chat, rendered).with("message_thread_id", topic).with("draft_id", draft)
 }
 
-fn text(method: &'static str, chat: i64, rendered: &Rendered) -> Call {
+pub(crate) fn text(method: &'static str, chat: i64, rendered: &Rendered) -> Call {
     let entities = (!rendered.entities.is_empty()).then(|| json!(rendered.entities));
     Call::in_chat(method, chat).with("text", rendered.text.as_str()).with("entities", entities)
 }

@@ -1,11 +1,13 @@
 //! Who said what, and where.
 
-use postern_chat::{Address, Message, kit::Slash};
+use std::collections::BTreeSet;
+
+use postern_chat::{Address, Extras, Message, kit::Slash};
 use postern_policy::{Channel, Chat, Event, Id, OnBehalfOf, Sender};
 
 use crate::{
     account::Account,
-    media, mentions,
+    business, ephemeral, media, mentions,
     wire::{self, GENERAL},
 };
 
@@ -16,13 +18,18 @@ pub(crate) fn read(bot: &Account, update_id: i32, message: &wire::Message) -> Op
     if sender.id == Id::TelegramUser(bot.id) || (message.text.is_none() && media.is_none()) {
         return None;
     }
+    // The account's own side of a business chat is its owner's words, or the bot's in their name.
+    let is_business = message.business_connection_id.is_some();
+    if is_business && u64::try_from(message.chat.id).map(Id::TelegramUser) != Ok(sender.id) {
+        return None;
+    }
     let text = message.text.as_deref().unwrap_or_default();
     let entities = message.entities.as_deref().unwrap_or_default();
     let mentions = mentions::read(bot, text, entities);
 
     // Words that are forwarded or shown as code are someone's example, not the sender's order.
     let is_shown = entities.iter().any(|entity| entity.offset == 0 && matches!(entity.kind.as_str(), "code" | "pre"));
-    let slash = Slash::parse(text).filter(|_| !is_shown && message.forward_origin.is_none());
+    let slash = Slash::parse(text).filter(|_| !is_shown && !is_business && message.forward_origin.is_none());
     let command = slash.and_then(|slash| Some((slash.command_for(&bot.username)?, slash.rest)));
     let body = match (command, &media) {
         (Some((_, rest)), _) => rest.to_owned(),
@@ -33,11 +40,17 @@ pub(crate) fn read(bot: &Account, update_id: i32, message: &wire::Message) -> Op
     // In a topic, a message that answers nothing appears to answer the topic's creation.
     let answered = message.reply_to_message.as_ref().filter(|quoted| quoted.forum_topic_created.is_none());
 
+    let author = answered.and_then(author);
+    let replies_to_bot = author == Some(Id::TelegramUser(bot.id));
+    let mentions_others = !mentions.others.is_empty();
+    let others = mentions.others.into_iter().chain(author.filter(|_| !replies_to_bot).map(|id| id.to_string()));
+    let aimed_at = others.collect::<BTreeSet<_>>().into_iter().collect();
+
     let mut event = Event {
         text: text.to_owned(),
         mentions_bot: mentions.bot,
-        mentions_others: mentions.others,
-        replies_to_bot: answered.and_then(|quoted| quoted.from.as_ref()).is_some_and(|user| user.id == bot.id),
+        mentions_others,
+        replies_to_bot,
         command: command.map(|(name, _)| name.to_owned()),
         ..Event::new("", sender.id)
     };
@@ -49,15 +62,19 @@ pub(crate) fn read(bot: &Account, update_id: i32, message: &wire::Message) -> Op
         display_name,
         body,
         address,
-        reply_to: answered.and_then(|quoted| quoted.message_id).map(|id| id.to_string()),
+        reply_to: answered.and_then(|quoted| quoted.message_id).filter(|&id| id > 0).map(|id| id.to_string()),
         attachments: media.and_then(|media| media.file).into_iter().collect(),
-        extras: Default::default(),
+        extras: Extras { aimed_at, album: message.media_group_id.clone(), ..Extras::default() },
     })
 }
 
 /// Gives `event` the message's id, chat and topic, and says where an answer goes.
 pub(crate) fn locate(message: &wire::Message, event: &mut Event) -> Address {
-    event.message_id = message.message_id.to_string();
+    event.message_id = message.ephemeral_message_id.map_or_else(|| message.message_id.to_string(), ephemeral::name);
+    if let Some(connection) = &message.business_connection_id {
+        event.business = true;
+        return business::address(message.chat.id, connection);
+    }
     if !message.chat.is_private() {
         event.chat = Some(Chat { name: message.chat.title.clone(), ..Chat::new(Id::TelegramChat(message.chat.id)) });
         let created = message.reply_to_message.as_ref().and_then(|quoted| quoted.forum_topic_created.as_ref());
@@ -80,7 +97,12 @@ pub(crate) fn sender(message: &wire::Message) -> Option<(Sender, String)> {
         let sender = Sender { name, on_behalf_of: Some(on_behalf_of), ..Sender::new(Id::TelegramChat(chat.id)) };
         return Some((sender, chat.title.clone()));
     }
-    message.from.as_ref().map(person)
+    message.from.as_ref().filter(|user| !user.is_placeholder()).map(person)
+}
+
+fn author(quoted: &wire::Quoted) -> Option<Id> {
+    let user = quoted.from.as_ref().filter(|user| !user.is_placeholder()).map(|user| Id::TelegramUser(user.id));
+    quoted.sender_chat.as_ref().map(|chat| Id::TelegramChat(chat.id)).or(user)
 }
 
 /// A user as a sender, and the name that people see.

@@ -23,10 +23,6 @@ impl<P: Payload + Serialize> Method for P {
         let mut letters = P::NAME.chars();
         letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
     }
-
-    fn held_for(&self) -> Option<Duration> {
-        self.timeout_hint()
-    }
 }
 
 /// A method written out as JSON, since teloxide's payloads lack drafts, button styles and the newer permissions.
@@ -35,16 +31,23 @@ impl<P: Payload + Serialize> Method for P {
 pub(crate) struct Call {
     #[serde(skip)]
     method: &'static str,
+    #[serde(skip)]
+    held_for: Option<Duration>,
     arguments: serde_json::Map<String, Value>,
 }
 
 impl Call {
     pub(crate) fn new(method: &'static str) -> Self {
-        Self { method, arguments: serde_json::Map::new() }
+        Self { method, held_for: None, arguments: serde_json::Map::new() }
     }
 
     pub(crate) fn in_chat(method: &'static str, chat: i64) -> Self {
         Self::new(method).with("chat_id", chat)
+    }
+
+    /// Makes it a long poll.
+    pub(crate) fn waiting(self, seconds: u32) -> Self {
+        Self { held_for: Some(Duration::from_secs(seconds.into())), ..self }.with("timeout", seconds)
     }
 
     /// Adds an argument, unless it is `None`.
@@ -60,5 +63,9 @@ impl Call {
 impl Method for Call {
     fn name(&self) -> String {
         self.method.to_owned()
+    }
+
+    fn held_for(&self) -> Option<Duration> {
+        self.held_for
     }
 }

@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use postern_chat::{State, Status, kit::back_off};
 use serde_json::Value;
-use teloxide::payloads::GetUpdates;
 use tokio::time::Instant;
 
-use crate::{api::Failure, connection::Link, cursor::Mark, findings, updates};
+use crate::{api::Failure, connection::Link, cursor::Mark, findings, method::Call, updates};
 
 const LONG_POLL_SECONDS: u32 = 25;
 /// An empty poll takes at least this long, however quickly it is answered.
@@ -46,8 +45,8 @@ impl Poller {
         };
         let last = link.cursor.last.filter(|_| self.unconfirmed || self.needs_offset);
         let offset = last.map(|last| last.update.saturating_add(1));
-        let allowed_updates = Some(updates::WANTED.into());
-        let request = GetUpdates { offset, limit: None, timeout: Some(timeout), allowed_updates };
+        let request =
+            Call::new("getUpdates").with("offset", offset).with("allowed_updates", updates::WANTED).waiting(timeout);
 
         let started = Instant::now();
         let outcome = link.bot.call::<_, Vec<Value>>("updates", &request).await;

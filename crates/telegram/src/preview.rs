@@ -8,7 +8,7 @@ use std::{
 use postern_chat::{Preview, kit::Undelivered};
 use serde_json::Value;
 
-use crate::{account::Account, api::Failure, compose, render::Rendered};
+use crate::{account::Account, api::Failure, business, compose, render::Rendered};
 
 /// Longer than an answer takes to write.
 const ANSWER_LIFETIME: Duration = Duration::from_secs(15 * 60);
@@ -21,6 +21,10 @@ impl Account {
     }
 
     async fn show(&self, Preview { outgoing, message }: &Preview) -> Option<String> {
+        // A business chat takes no drafts.
+        if business::connection(&outgoing.address).is_some() {
+            return None;
+        }
         let chat: i64 = outgoing.address.place.parse().ok()?;
         let (topic, rendered) = (compose::topic(&outgoing.address), Rendered::of(&outgoing.chunk)?);
         let reply_to = outgoing.reply_to.as_ref().and_then(|id| id.parse().ok());

@@ -1,7 +1,7 @@
 //! A reply as Telegram messages: text with entities.
 
 use postern_chat::{
-    Chunk, REPEAT_MARK,
+    Chunk, Outgoing, REPEAT_MARK,
     text::{Limits, Span, Style, Styled, utf16_len},
 };
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,15 @@ pub(crate) struct Rendered {
 impl Rendered {
     pub(crate) fn of(chunk: &Chunk) -> Option<Self> {
         serde_json::from_str(&chunk.0).ok()
+    }
+
+    /// What a new message says, with a mark if it may have arrived once already.
+    pub(crate) fn to_send(outgoing: &Outgoing) -> Option<Self> {
+        let mut rendered = Self::of(&outgoing.chunk)?;
+        if outgoing.unsure_for.is_some() {
+            rendered.text.push_str(&format!("\n{REPEAT_MARK}"));
+        }
+        Some(rendered)
     }
 
     /// The same words with no formatting, and the links' addresses below them.

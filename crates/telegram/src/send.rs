@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use postern_chat::{Address, Button, Outgoing, REPEAT_MARK, SendError, kit::acquire};
+use postern_chat::{Address, Button, Outgoing, SendError, kit::acquire};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -18,16 +18,14 @@ impl Account {
     /// Sends a message, and follows a group that has moved.
     pub(crate) async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
         let mut chat = self.chat_at(&outgoing.address).ok_or_else(not_ours)?;
-        let mut rendered = Rendered::of(&outgoing.chunk).ok_or_else(not_ours)?;
-        if outgoing.unsure_for.is_some() {
-            rendered.text.push_str(&format!("\n{REPEAT_MARK}"));
-        }
+        let rendered = Rendered::to_send(outgoing).ok_or_else(not_ours)?;
         // A supergroup numbers its messages afresh, so an id in one chat would name another message in the other.
         let is_addressed = |chat: i64| outgoing.address.place == chat.to_string();
         let message = |chat, rendered: &Rendered| {
             let reply_to = outgoing.reply_to.as_ref().filter(|_| is_addressed(chat)).and_then(|id| id.parse().ok());
             compose::with_buttons(
-                compose::message(chat, compose::topic(&outgoing.address), rendered, reply_to),
+                compose::message(chat, compose::topic(&outgoing.address), rendered, reply_to)
+                    .through(&outgoing.address),
                 buttons,
             )
         };
@@ -42,12 +40,21 @@ impl Account {
         Ok(compose::message_id(&outcome?).filter(|_| is_addressed(chat)))
     }
 
-    /// It does not follow a group that has moved, where the id would name another message.
     pub(crate) async fn edit(&self, outgoing: &Outgoing, message: &str, buttons: &[Button]) -> Result<(), SendError> {
-        let chat = outgoing.address.place.parse().map_err(|_| not_ours())?;
         let message = message.parse().map_err(|_| not_ours())?;
+        self.revise(outgoing, buttons, |chat, text| compose::edit(chat, message, text).through(&outgoing.address)).await
+    }
+
+    /// Makes an edit. It does not follow a group that has moved, where the id would name another message.
+    pub(crate) async fn revise(
+        &self,
+        outgoing: &Outgoing,
+        buttons: &[Button],
+        edit: impl Fn(i64, &Rendered) -> Call,
+    ) -> Result<(), SendError> {
+        let chat = outgoing.address.place.parse().map_err(|_| not_ours())?;
         let rendered = Rendered::of(&outgoing.chunk).ok_or_else(not_ours)?;
-        let edit = |chat, rendered: &Rendered| compose::with_buttons(compose::edit(chat, message, rendered), buttons);
+        let edit = |chat, rendered: &Rendered| compose::with_buttons(edit(chat, rendered), buttons);
         match self.write(chat, &rendered, edit).await {
             Err(failure) if !compose::changes_nothing(&failure) => Err(failure.into()),
             _ => Ok(()),
@@ -59,7 +66,8 @@ impl Account {
         if self.api.cluster().take(slice::from_ref(&self.budgets.typing())).await.is_ok() {
             let action = Call::in_chat("sendChatAction", chat)
                 .with("action", "typing")
-                .with("message_thread_id", compose::topic(address));
+                .with("message_thread_id", compose::topic(address))
+                .through(address);
             if let Err(failure) = self.call::<_, IgnoredAny>(chat, &action).await {
                 tracing::debug!(?failure, "typing was not shown");
             }
@@ -67,7 +75,7 @@ impl Account {
     }
 
     /// Makes the call, and once more in plain text if Telegram refuses the formatting.
-    async fn write(
+    pub(crate) async fn write(
         &self,
         chat: i64,
         rendered: &Rendered,
@@ -88,6 +96,6 @@ impl Account {
     }
 }
 
-fn not_ours() -> SendError {
+pub(crate) fn not_ours() -> SendError {
     SendError::Refused("it was not written for Telegram".into())
 }

@@ -4,18 +4,21 @@ use postern_chat::{ChatInfo, ChatKind, Update};
 use postern_policy::Id;
 use serde::Deserialize;
 use serde_json::Value;
-use teloxide::types::AllowedUpdate;
 
-use crate::{account::Account, message, press, wire};
+use crate::{account::Account, business, message, press, wire};
 
 /// Telegram remembers the last list that anyone gave it, so every request names ours.
-pub(crate) const WANTED: [AllowedUpdate; 6] = [
-    AllowedUpdate::Message,
-    AllowedUpdate::ChannelPost,
-    AllowedUpdate::EditedMessage,
-    AllowedUpdate::EditedChannelPost,
-    AllowedUpdate::CallbackQuery,
-    AllowedUpdate::MyChatMember,
+pub(crate) const WANTED: &[&str] = &[
+    "message",
+    "channel_post",
+    "edited_message",
+    "edited_channel_post",
+    "callback_query",
+    "my_chat_member",
+    "business_message",
+    "edited_business_message",
+    "deleted_business_messages",
+    "managed_bot",
 ];
 
 /// Past this, chats are reported afresh.
@@ -32,6 +35,13 @@ pub(crate) fn read(bot: &Account, raw: &Value) -> Vec<Update> {
         Ok(wire::Update { callback_query: Some(query), .. }) => vec![Update::Press(Box::new(press::read(query)))],
         Ok(wire::Update { my_chat_member: Some(change), .. }) if !change.chat.is_private() => {
             vec![read_membership(bot, &change)]
+        }
+        Ok(wire::Update { deleted_business_messages: Some(gone), .. }) => vec![Update::Deleted {
+            address: business::address(gone.chat.id, &gone.business_connection_id),
+            messages: gone.message_ids.iter().map(i64::to_string).collect(),
+        }],
+        Ok(wire::Update { managed_bot: Some(change), .. }) => {
+            vec![Update::Managed { by: Id::TelegramUser(change.user.id), bot: Id::TelegramUser(change.bot.id) }]
         }
         Ok(_) => Vec::new(),
         Err(_) => {
@@ -50,7 +60,10 @@ fn read_message(bot: &Account, update_id: i32, message: &wire::Message) -> Vec<U
         return vec![left(bot, &message.chat)];
     }
     let moved = message.migrate_from_chat_id.map(|from| Update::Moved { from: Id::TelegramChat(from), to: here });
-    let chat = (!message.chat.is_private() && is_news(bot, &message.chat)).then(|| Update::Chat(info(&message.chat)));
+    let joined = message.group_chat_created || message.new_chat_members.iter().any(|user| user.id == bot.id);
+    let added_by = inviter(message.from.as_ref()).filter(|_| joined);
+    let chat = (!message.chat.is_private() && is_news(bot, &message.chat))
+        .then(|| Update::Chat(ChatInfo { added_by, ..info(&message.chat) }));
     let said = message::read(bot, update_id, message).map(|message| Update::Message(Box::new(message)));
     [moved, chat, said].into_iter().flatten().collect()
 }
@@ -60,9 +73,12 @@ fn read_membership(bot: &Account, change: &wire::MemberChange) -> Update {
         return left(bot, &change.chat);
     }
     let joined = change.old_chat_member.as_ref().is_none_or(|before| !before.is_in());
-    // An anonymous administrator appears as a bot that all groups share.
-    let added_by = change.from.as_ref().filter(|user| joined && !user.is_bot).map(|user| Id::TelegramUser(user.id));
+    let added_by = inviter(change.from.as_ref()).filter(|_| joined);
     Update::Chat(ChatInfo { added_by, bot_is_admin: Some(change.new_chat_member.is_admin()), ..info(&change.chat) })
+}
+
+fn inviter(user: Option<&wire::User>) -> Option<Id> {
+    user.filter(|user| !user.is_bot && !user.is_placeholder()).map(|user| Id::TelegramUser(user.id))
 }
 
 fn left(bot: &Account, chat: &wire::Chat) -> Update {

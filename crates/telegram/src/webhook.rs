@@ -5,9 +5,10 @@ use std::time::Duration;
 use postern_chat::{State, Status, Webhook, kit::now_ms};
 use secrecy::ExposeSecret;
 use serde::de::IgnoredAny;
-use teloxide::payloads::{DeleteWebhook, GetWebhookInfo, SetWebhook};
+use teloxide::payloads::{DeleteWebhook, GetWebhookInfo};
+use url::Url;
 
-use crate::{account::Account, api::Failure, connection::Link, findings, updates, wire::WebhookInfo};
+use crate::{account::Account, api::Failure, connection::Link, findings, method::Call, updates, wire::WebhookInfo};
 
 /// A new webhook is checked soon, and then ever more rarely.
 const FIRST_CHECK: Duration = Duration::from_secs(2);
@@ -49,10 +50,11 @@ impl Keeper {
     }
 
     async fn set(&mut self, bot: &Account) -> Result<Status, Failure> {
-        let Ok(url) = self.webhook.url.parse() else { return Ok(failing("its address is not a URL")) };
-        let mut request = SetWebhook::new(url);
-        request.secret_token = Some(self.webhook.secret.expose_secret().to_owned());
-        request.allowed_updates = Some(updates::WANTED.into());
+        let Ok(url) = Url::parse(&self.webhook.url) else { return Ok(failing("its address is not a URL")) };
+        let request = Call::new("setWebhook")
+            .with("url", url.as_str())
+            .with("secret_token", self.webhook.secret.expose_secret())
+            .with("allowed_updates", updates::WANTED);
         let now = now_ms() / 1000;
         match bot.call::<_, IgnoredAny>("webhook", &request).await {
             Ok(_) => self.set_at = Some(now),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, de::IgnoredAny};
 use serenity::model::id::{ChannelId, GuildId, MessageId, RoleId};
 
-use crate::{buttons::Interaction, wire};
+use crate::{interaction::Interaction, wire};
 
 pub(super) enum Dispatch {
     Message(Box<wire::Message>),

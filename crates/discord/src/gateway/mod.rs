@@ -7,6 +7,7 @@ mod cursor;
 mod dispatch;
 mod gap;
 mod identify;
+mod reading;
 mod receiver;
 mod socket;
 mod supervisor;

@@ -13,7 +13,9 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
     cursor::Cursor,
+    dispatch::Dispatch,
     gap::Gaps,
+    reading::Reading,
     supervisor::{Item, Supervisor},
 };
 use crate::{account::Account, ids};
@@ -27,6 +29,13 @@ pub(crate) struct Receiver {
     pub(super) gaps: Gaps,
     /// The keys of the latest edits.
     pub(super) edits: VecDeque<String>,
+    pub(super) reading: Option<Reading>,
+    /// What came while a message was being read.
+    held: VecDeque<Item>,
+    /// The cursor of the last batch.
+    handed_over: String,
+    /// An interaction is among the updates, so they do not wait for more.
+    is_urgent: bool,
     shard: Shard,
     items: mpsc::Receiver<Item>,
     /// What the cursor has moved past since the last batch; `None` if it has not moved.
@@ -45,7 +54,22 @@ impl Receiver {
         let stop = CancellationToken::new();
         let task = tokio::spawn(Supervisor::new(bot.clone(), shard, cursor.session.clone(), sender).run(stop.clone()));
         let (gaps, stop) = (Gaps::default(), stop.drop_guard());
-        Self { bot, cursor, gaps, edits: VecDeque::new(), shard, items, updates: None, new_session: false, task, stop }
+        Self {
+            handed_over: cursor.write(),
+            reading: None,
+            held: VecDeque::new(),
+            is_urgent: false,
+            bot,
+            cursor,
+            gaps,
+            edits: VecDeque::new(),
+            shard,
+            items,
+            updates: None,
+            new_session: false,
+            task,
+            stop,
+        }
     }
 
     async fn take(&mut self, item: Item) -> Option<Signal> {
@@ -62,14 +86,53 @@ impl Receiver {
                 self.updates.get_or_insert_default();
             }
             Item::Dispatch { sequence, dispatch } => {
-                let update = Box::pin(self.apply(dispatch)).await;
-                if let (Some(session), Some(sequence)) = (&mut self.cursor.session, sequence) {
-                    session.sequence = sequence;
+                let is_interaction = matches!(dispatch, Dispatch::Interaction(_));
+                let update = Box::pin(self.apply(dispatch, sequence)).await;
+                if is_interaction && self.gaps.deadline().is_some() {
+                    self.advance(sequence, None);
+                    return self.ahead(update);
                 }
-                self.updates.get_or_insert_default().extend(update);
+                if self.reading.is_none() {
+                    self.advance(sequence, update);
+                }
+                self.is_urgent |= is_interaction;
             }
         }
         None
+    }
+
+    fn advance(&mut self, sequence: Option<u64>, update: Option<Update>) {
+        if let (Some(session), Some(sequence)) = (&mut self.cursor.session, sequence) {
+            session.sequence = sequence;
+        }
+        self.updates.get_or_insert_default().extend(update);
+    }
+
+    /// Waits for the message that is being read. What comes meanwhile keeps its place behind it, but for an
+    /// interaction, which would not live that long.
+    async fn finish(&mut self, mut reading: Reading) -> Option<Signal> {
+        let item = tokio::select! {
+            biased;
+            update = &mut reading.update => {
+                reading.passes.into_iter().for_each(|message| self.cursor.pass(message));
+                self.advance(reading.sequence, Some(update));
+                return None;
+            }
+            Some(item) = self.items.recv(), if self.held.len() < QUEUED_EVENTS => item,
+        };
+        self.reading = Some(reading);
+        let Item::Dispatch { sequence, dispatch: Dispatch::Interaction(interaction) } = item else {
+            self.held.push_back(item);
+            return None;
+        };
+        self.held.push_back(Item::Dispatch { sequence, dispatch: Dispatch::Other });
+        let update = self.bot.read_interaction(&interaction).await;
+        self.ahead(update)
+    }
+
+    /// Hands an interaction over out of turn, with a cursor that has not moved.
+    fn ahead(&self, update: Option<Update>) -> Option<Signal> {
+        Some(Signal::Batch(Batch { updates: vec![update?], cursor: self.handed_over.clone(), new_session: false }))
     }
 
     fn batch(&mut self) -> Option<Signal> {
@@ -77,12 +140,11 @@ impl Receiver {
         if self.bot.rest.revoked.is_cancelled() {
             return None;
         }
-        let updates = self.updates.take_if(|updates| self.items.is_empty() || updates.len() >= LARGEST_BATCH)?;
-        Some(Signal::Batch(Batch {
-            updates,
-            cursor: self.cursor.write(),
-            new_session: mem::take(&mut self.new_session),
-        }))
+        let is_due = mem::take(&mut self.is_urgent) || (self.items.is_empty() && self.held.is_empty());
+        let updates = self.updates.take_if(|updates| is_due || updates.len() >= LARGEST_BATCH)?;
+        self.handed_over = self.cursor.write();
+        let new_session = mem::take(&mut self.new_session);
+        Some(Signal::Batch(Batch { updates, cursor: self.handed_over.clone(), new_session }))
     }
 }
 
@@ -90,8 +152,15 @@ impl Receiver {
 impl Connection for Receiver {
     async fn next(&mut self) -> Signal {
         loop {
+            if let Some(reading) = self.reading.take() {
+                match Box::pin(self.finish(reading)).await {
+                    Some(signal) => return signal,
+                    None => continue,
+                }
+            }
             let item = match self.gaps.deadline() {
                 None if let Some(batch) = self.batch() => return batch,
+                _ if let Some(item) = self.held.pop_front() => Some(item),
                 None => self.items.recv().await,
                 Some(deadline) if deadline > Instant::now() => {
                     timeout_at(deadline, self.items.recv()).await.ok().flatten()

@@ -42,6 +42,20 @@ impl Failure {
         }
     }
 
+    /// A refusal of Postern's own.
+    pub(crate) fn refused(message: &str) -> Self {
+        Self::Refused { code: 0, message: message.to_owned() }
+    }
+
+    /// For a request that only leads up to a message, which therefore has not left.
+    pub(crate) fn before_sending(self) -> Self {
+        match self {
+            Self::Undelivered(cause) => Undelivered::NeverLeft(cause.to_string()).into(),
+            Self::Unreadable => Undelivered::NeverLeft("its answer could not be read".into()).into(),
+            failure => failure,
+        }
+    }
+
     /// Whether asking again would give the same.
     pub(crate) fn is_final(&self) -> bool {
         !matches!(self, Self::SlowDown | Self::Undelivered(_))

@@ -14,7 +14,7 @@ use reqwest012::{
     header::{AUTHORIZATION, HeaderValue},
 };
 use secrecy::{ExposeSecret, SecretString};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -60,6 +60,14 @@ impl Rest {
 
     pub(crate) async fn fetch<T: DeserializeOwned>(&self, request: &Request) -> Result<T, Failure> {
         self.fetch_by(request, Instant::now() + PATIENCE).await
+    }
+
+    /// The same, for a change whose answer may be empty.
+    pub(crate) async fn make(&self, request: &Request) -> Result<(), Failure> {
+        match self.fetch(request).await {
+            Ok(IgnoredAny) | Err(Failure::Unreadable) => Ok(()),
+            Err(failure) => Err(failure),
+        }
     }
 
     /// Waits for the budget, makes the request and reads its answer. It tries again after a short 429.

@@ -110,6 +110,8 @@ pub(crate) struct Guild {
     pub unavailable: bool,
     pub owner_id: Option<UserId>,
     pub member_count: Option<u32>,
+    /// What REST gives in its place, when asked.
+    pub approximate_member_count: Option<u32>,
     #[serde(default)]
     pub roles: Vec<Role>,
     pub channels: Option<Vec<Channel>>,

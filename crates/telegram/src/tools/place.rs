@@ -41,6 +41,8 @@ impl Place {
         let place = Self { chat, topic };
         let is_own_dm = u64::try_from(chat).is_ok_and(|user| requester.event.sender.id == Id::TelegramUser(user));
         match (place.is_private(), is_own_dm && chat == current.chat) {
+            // Its id is also that of the requester's own DM with the bot, which is another chat.
+            (true, _) if requester.event.business => Err(forbidden("tools do not act in a business chat")),
             (true, false) => Err(out_of_reach()),
             (true, true) if place != current => Err(failed("name the group of that topic in `chat`")),
             _ => Ok(place),

@@ -16,12 +16,27 @@ pub(crate) const GENERAL: u64 = 1;
 #[derive(Deserialize)]
 pub(crate) struct Update {
     pub update_id: i32,
-    #[serde(alias = "channel_post")]
+    #[serde(alias = "channel_post", alias = "business_message")]
     pub message: Option<Message>,
-    #[serde(alias = "edited_channel_post")]
+    #[serde(alias = "edited_channel_post", alias = "edited_business_message")]
     pub edited_message: Option<Message>,
     pub callback_query: Option<CallbackQuery>,
     pub my_chat_member: Option<MemberChange>,
+    pub deleted_business_messages: Option<BusinessDeletion>,
+    pub managed_bot: Option<ManagedBot>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct BusinessDeletion {
+    pub business_connection_id: String,
+    pub chat: Chat,
+    pub message_ids: Vec<i64>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct ManagedBot {
+    pub user: User,
+    pub bot: User,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +52,11 @@ pub(crate) struct CallbackQuery {
 
 #[derive(Deserialize)]
 pub(crate) struct Message {
+    /// 0 for an ephemeral message.
     pub message_id: i64,
+    pub ephemeral_message_id: Option<i64>,
+    pub business_connection_id: Option<String>,
+    pub media_group_id: Option<String>,
     pub chat: Chat,
     pub from: Option<User>,
     pub sender_chat: Option<Chat>,
@@ -54,6 +73,10 @@ pub(crate) struct Message {
     pub entities: Option<Vec<Entity>>,
     pub migrate_to_chat_id: Option<i64>,
     pub migrate_from_chat_id: Option<i64>,
+    #[serde(default)]
+    pub group_chat_created: bool,
+    #[serde(default)]
+    pub new_chat_members: Vec<User>,
     pub left_chat_member: Option<User>,
     /// Attachments are among these.
     #[serde(flatten)]
@@ -71,6 +94,7 @@ impl Message {
 pub(crate) struct Quoted {
     pub message_id: Option<i64>,
     pub from: Option<User>,
+    pub sender_chat: Option<Chat>,
     pub forum_topic_created: Option<Topic>,
 }
 
@@ -94,6 +118,11 @@ pub(crate) struct User {
 }
 
 impl User {
+    /// Whether it stands for all anonymous administrators, all who post as a channel, or Telegram itself.
+    pub(crate) fn is_placeholder(&self) -> bool {
+        matches!(self.id, 1_087_968_824 | 136_817_688 | 777_000)
+    }
+
     /// The name that people see.
     pub(crate) fn full_name(&self) -> String {
         format!("{} {}", self.first_name, self.last_name.as_deref().unwrap_or_default()).trim().to_owned()
