@@ -29,6 +29,11 @@ async function hear(client, sandbox, person, place, text) {
   return message;
 }
 
+async function interact(client, sandbox, change) {
+  const [[interaction]] = await Promise.all([once(client, Events.InteractionCreate), sandbox.change(change)]);
+  return interaction;
+}
+
 const channelNamed = (client, name) => client.channels.cache.find((channel) => channel.name === name);
 
 for (const place of ["general", "ideas", "discord-dm-ben"]) {
@@ -80,21 +85,37 @@ withClient("works out the same permissions as the sandbox", async (client, sandb
 withClient("gets a press, shows a modal, and edits the card", async (client, sandbox) => {
   const components = [{ type: 1, components: [{ type: 2, style: 1, label: "Correct", custom_id: "correct" }] }];
   const card = await channelNamed(client, "general").send({ content: "May I?", components });
-  async function interact(change) {
-    const [[interaction]] = await Promise.all([once(client, Events.InteractionCreate), sandbox.change(change)]);
-    return interaction;
-  }
 
-  const press = await interact({ op: "press", person: "ben", place: "general", message: card.id, label: "Correct" });
+  const change = { op: "press", person: "ben", place: "general", message: card.id, label: "Correct" };
+  const press = await interact(client, sandbox, change);
   assert.ok(press.isButton());
   assert.deepEqual([press.customId, press.member.roles.highest.name], ["correct", "moderators"]);
   const input = { type: 18, label: "What instead?", component: { type: 4, custom_id: "text", style: 2 } };
   await press.showModal({ custom_id: "correction", title: "Correction", components: [input] });
 
-  const form = await interact({ op: "submit", person: "ben", text: "Tomorrow" });
+  const form = await interact(client, sandbox, { op: "submit", person: "ben", text: "Tomorrow" });
   await form.update({ content: form.fields.getTextInputValue("text"), components: [], withResponse: true });
   await form.followUp({ content: "Noted", flags: 64 });
   await card.edit("Done");
   const seen = (await sandbox.record()).filter((entry) => ["edited", "told"].includes(entry.kind));
   assert.deepEqual(seen.map(({ kind, text }) => `${kind} ${text}`), ["edited Tomorrow", "told Noted", "edited Done"]);
+});
+
+withClient("registers a slash command, offers choices, and answers in private", async (client, sandbox) => {
+  const options = [
+    { type: 6, name: "user", description: "Whom", required: true },
+    { type: 3, name: "rule", description: "What", autocomplete: true },
+  ];
+  await client.application.commands.set([{ name: "access", description: "Grants access", options }]);
+  const where = { person: "ben", place: "general", name: "access" };
+
+  const typing = await interact(client, sandbox, { op: "autocomplete", ...where, option: "rule", typed: "to" });
+  await typing.respond([{ name: "Tools", value: `${typing.options.getFocused()}ols` }]);
+  assert.deepEqual((await sandbox.entry((entry) => entry.kind === "choices")).values, ["tools"]);
+
+  const command = await interact(client, sandbox, { op: "command", ...where, options: { user: "cleo" } });
+  await command.deferReply({ flags: 64 });
+  await command.editReply(command.options.getMember("user").roles.highest.name);
+  const told = await sandbox.entry((entry) => entry.kind === "told");
+  assert.deepEqual([told.person, told.text], ["ben", "supporters"]);
 });
