@@ -18,6 +18,7 @@ use postern_cluster::LocalCluster;
 use postern_policy::Id;
 use postern_sandbox::{BotSettings, Disruption, Effect, Entry, Event, Fault, Options, Sandbox, Target, World};
 use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::Value;
 
 use crate::{BOT, adapter, log};
 
@@ -175,6 +176,12 @@ pub fn outgoing(bot: &dyn Bot, address: Address, markdown: &str) -> Outgoing {
     static NONCES: AtomicU32 = AtomicU32::new(0);
     let nonce = format!("n{}", NONCES.fetch_add(1, Ordering::Relaxed));
     Outgoing { address, chunk: bot.render(markdown).remove(0), reply_to: None, nonce, unsure_for: None }
+}
+
+/// `object` with these fields added or replaced.
+pub fn with(mut object: Value, fields: &Value) -> Value {
+    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    object
 }
 
 pub async fn soon<T>(task: impl Future<Output = T>) -> T {

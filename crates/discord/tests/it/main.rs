@@ -6,14 +6,18 @@ mod asker;
 mod attachments;
 #[path = "../../src/cdn.rs"]
 mod cdn;
+mod commands;
 mod edits;
 mod gaps;
+mod guilds;
 mod hierarchy;
 mod inspect;
 #[path = "../../../chat/tests/shared/log.rs"]
 mod log;
 mod look_ups;
+mod menus;
 mod messages;
+mod peer;
 mod presses;
 mod render;
 #[path = "../../../chat/tests/shared/rig.rs"]
@@ -22,6 +26,7 @@ mod sending;
 mod sessions;
 mod sparse;
 mod tools;
+mod whispers;
 
 use std::sync::Arc;
 

@@ -16,7 +16,7 @@ async fn card(rig: &Rig, place: &str) -> String {
     rig.bot.post(&rig.outgoing(place, "Well?"), &buttons(10)).await.unwrap().unwrap()
 }
 
-async fn next_press(feed: &mut Feed) -> Press {
+pub async fn next_press(feed: &mut Feed) -> Press {
     loop {
         if let Update::Press(press) = feed.update().await {
             return *press;
@@ -59,7 +59,8 @@ async fn a_form_comes_back_as_a_press_and_a_note_is_private_even_while_the_bot_i
     let is_told =
         |event: &_| matches!(event, Recorded::Told { person, text, .. } if person == "ben" && text == "Noted");
     assert_eq!((rig.entries(is_told).len(), rig.written("general").len()), (1, 1));
-    assert_eq!(log::line_with(sent.handle.rsplit('/').next().unwrap()), None);
+    let handle: serde_json::Value = serde_json::from_str(&sent.handle).unwrap();
+    assert_eq!(log::line_with(handle["token"].as_str().unwrap()), None);
 }
 
 #[tokio::test]

@@ -1,71 +1,16 @@
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{SinkExt, StreamExt};
 use postern_chat::{Adapter, Address, Identity, PlatformError, PressReply, SendError, Signal, State, Update};
 use postern_cluster::{Budget, Cluster, LocalCluster, Rate};
 use postern_policy::Id;
 use postern_test_services::{Canned, Http};
-use serde_json::{Value, json};
-use tokio::net::{TcpListener, TcpStream};
-use tokio_websockets::{Message, ServerBuilder, WebSocketStream};
+use serde_json::json;
 
 use crate::{
     adapter, log,
-    rig::{Feed, bot_at, outgoing, soon},
+    peer::{Peer, accept, guild},
+    rig::{bot_at, outgoing},
 };
-
-/// A gateway that a test speaks for, frame by frame. Its REST API knows only the gateway's address.
-struct Peer {
-    socket: WebSocketStream<TcpStream>,
-    sequence: u64,
-}
-
-impl Peer {
-    async fn start(heartbeat_ms: u32) -> (Self, Feed, TcpListener) {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let gateway = json!({"url": format!("ws://{}", listener.local_addr().unwrap())});
-        let rest = Http::start([Canned::new(200, gateway), Canned::new(404, "")]);
-        let feed = Feed::new(&*bot_at(&rest.url()), None);
-        let mut peer = Self { socket: accept(&listener).await, sequence: 0 };
-        peer.send(json!({"op": 10, "d": {"heartbeat_interval": heartbeat_ms}})).await;
-        assert_eq!(peer.expect(2).await["token"], "42:s3cret");
-        peer.dispatch("READY", json!({"session_id": "s"})).await;
-        (peer, feed, listener)
-    }
-
-    async fn send(&mut self, frame: Value) {
-        self.socket.send(Message::text(frame.to_string())).await.unwrap();
-    }
-
-    async fn dispatch(&mut self, name: &str, data: Value) {
-        self.sequence += 1;
-        self.send(json!({"op": 0, "t": name, "s": self.sequence, "d": data})).await;
-    }
-
-    async fn say(&mut self, fields: Value) {
-        let mut message = json!({"id": (self.sequence + 1).to_string(), "channel_id": "2", "author": {"id": "7"}});
-        message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        self.dispatch("MESSAGE_CREATE", message).await;
-    }
-
-    async fn expect(&mut self, op: u8) -> Value {
-        loop {
-            let message = soon(self.socket.next()).await.unwrap().unwrap();
-            let frame: Value = serde_json::from_str(message.as_text().unwrap()).unwrap();
-            if frame["op"] == op {
-                return frame["d"].clone();
-            }
-        }
-    }
-}
-
-async fn accept(listener: &TcpListener) -> WebSocketStream<TcpStream> {
-    ServerBuilder::new().accept(soon(listener.accept()).await.unwrap().0).await.unwrap().1
-}
-
-fn guild() -> Value {
-    json!({"id": "1", "channels": [{"id": "2", "type": 0}]})
-}
 
 #[tokio::test]
 async fn bare_events_are_read_and_unknown_roles_stay_unknown() {
@@ -77,9 +22,11 @@ async fn bare_events_are_read_and_unknown_roles_stay_unknown() {
     assert_eq!((message.body.as_str(), message.event.mentions_bot), ("hi\n[attachment: a.png]", true));
     assert_eq!(message.event.sender.roles, None);
 
-    peer.say(json!({"guild_id": "1", "webhook_id": "7", "author": {"id": "7", "username": "ada"}})).await;
-    let sender = feed.message().await.event.sender;
-    assert_eq!((sender.bot, sender.name.as_str()), (true, ""));
+    peer.say(json!({"guild_id": "1", "webhook_id": "8", "author": {"id": "7", "username": "ada"}})).await;
+    let message = feed.message().await;
+    let sender = message.event.sender;
+    assert_eq!((sender.id, sender.bot, sender.name.as_str()), (Id::DiscordUser(8), true, ""));
+    assert_eq!(message.display_name, "ada (webhook)");
 }
 
 #[tokio::test]
@@ -212,7 +159,7 @@ async fn only_a_change_of_text_is_an_edit_and_deletions_come_in_bulk_too() {
     for data in [unfurl, update("7", None), update("42", edited), update("7", edited), update("7", edited)] {
         peer.dispatch("MESSAGE_UPDATE", data).await;
     }
-    peer.dispatch("INTERACTION_CREATE", json!({"id": "6", "type": 2, "token": "t", "data": {"name": "ask"}})).await;
+    peer.dispatch("INTERACTION_CREATE", json!({"id": "6", "type": 99, "token": "t"})).await;
     peer.dispatch("MESSAGE_DELETE_BULK", json!({"ids": ["4", "5"], "channel_id": "2"})).await;
     assert!(matches!(feed.update().await, Update::Edited(message) if message.event.sender.id == Id::DiscordUser(7)));
     assert!(matches!(feed.update().await, Update::Deleted { messages, .. } if messages == ["4", "5"]));

@@ -20,6 +20,7 @@ pub struct Caller<'a> {
 impl<'a> Caller<'a> {
     pub fn new(bot: &'a dyn Bot, sender: Id, address: Address) -> Self {
         let mut event = Event::new("", sender);
+        event.business = address.topic.as_ref().is_some_and(|topic| topic.starts_with("business:"));
         if address.place.starts_with('-') {
             let topic = address.topic.as_ref().map_or(1, |topic| topic.parse().unwrap());
             event.chat = Some(Chat::new(Id::TelegramChat(address.place.parse().unwrap())));

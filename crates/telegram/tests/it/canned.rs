@@ -4,8 +4,19 @@ use postern_chat::Address;
 use postern_test_services::{Canned, Http};
 use serde_json::{Value, json};
 
+pub use crate::rig::with;
+
 pub fn ok(result: Value) -> Canned {
     Canned::new(200, json!({"ok": true, "result": result}))
+}
+
+pub fn refused(status: u16, description: &str) -> Canned {
+    Canned::new(status, json!({"ok": false, "description": description}))
+}
+
+/// The methods that were called, in order.
+pub fn methods(server: &Http) -> Vec<String> {
+    server.requests().iter().map(|request| request.line.rsplit('/').next().unwrap().to_owned()).collect()
 }
 
 pub fn bodies(server: &Http) -> Vec<Value> {
@@ -14,10 +25,4 @@ pub fn bodies(server: &Http) -> Vec<Value> {
 
 pub fn at(chat: i64) -> Address {
     Address { place: chat.to_string(), topic: None }
-}
-
-/// `object` with these fields added or replaced.
-pub fn with(mut object: Value, fields: &Value) -> Value {
-    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    object
 }

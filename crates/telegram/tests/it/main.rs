@@ -1,9 +1,11 @@
 //! The Telegram adapter against the sandbox, and against servers that say as little as they can.
 #![cfg(test)]
 
+mod business;
 mod buttons;
 mod calls;
 mod canned;
+mod chats;
 mod files;
 mod inspect;
 #[path = "../../../chat/tests/shared/log.rs"]
@@ -22,6 +24,7 @@ mod sparse;
 mod tools;
 mod updates;
 mod webhook;
+mod whispers;
 
 use std::sync::Arc;
 

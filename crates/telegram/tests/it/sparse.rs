@@ -13,8 +13,18 @@ use crate::{
     rig::{Feed, bot_at, outgoing},
 };
 
-pub const WANTED: [&str; 6] =
-    ["message", "channel_post", "edited_message", "edited_channel_post", "callback_query", "my_chat_member"];
+pub const WANTED: [&str; 10] = [
+    "message",
+    "channel_post",
+    "edited_message",
+    "edited_channel_post",
+    "callback_query",
+    "my_chat_member",
+    "business_message",
+    "edited_business_message",
+    "deleted_business_messages",
+    "managed_bot",
+];
 
 fn said(update: u32, text: &str) -> Value {
     json!({"update_id": update, "message": {"message_id": update, "chat": {"id": 7}, "from": {"id": 7}, "text": text}})

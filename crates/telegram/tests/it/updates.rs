@@ -1,6 +1,6 @@
 //! Updates that the sandbox's people cannot cause.
 
-use postern_chat::{Message, Update};
+use postern_chat::{ChatKind, Message, Update};
 use postern_policy::{Id, OnBehalfOf};
 use serde_json::{Value, json};
 
@@ -130,4 +130,49 @@ fn a_press_arrives_whatever_became_of_its_message() {
         );
         assert_eq!((press.event.sender.id, press.event.chat.is_some()), (Id::TelegramUser(7), chat < 0));
     }
+}
+
+#[test]
+fn mentions_commands_and_replies_say_whom_else_a_message_is_for() {
+    let entities = json!([
+        {"type": "bot_command", "offset": 0, "length": 14},
+        {"type": "mention", "offset": 18, "length": 4},
+        {"type": "text_mention", "offset": 23, "length": 3, "user": {"id": 8}},
+    ]);
+    let as_channel = json!({"message_id": 4, "from": {"id": 136_817_688}, "sender_chat": {"id": -6}});
+    let fields = json!({"text": "/why@Other_Bot 😀 @Ada Ben", "entities": entities, "reply_to_message": as_channel});
+    let Message { event, extras, .. } = read(fields).unwrap();
+    assert_eq!(extras.aimed_at, ["ada", "other_bot", "tg:chat:-6", "tg:user:8"]);
+    assert_eq!((event.command, event.mentions_bot, event.mentions_others), (None, false, true));
+}
+
+#[test]
+fn a_command_keeps_the_message_that_it_replies_to() {
+    let fields = json!({"text": "/why", "reply_to_message": {"message_id": 4, "from": {"id": 42}}});
+    let Message { event, reply_to, extras, .. } = read(fields).unwrap();
+    assert_eq!((event.command.as_deref(), reply_to.as_deref(), extras.aimed_at), (Some("why"), Some("4"), vec![]));
+}
+
+#[test]
+fn the_parts_of_an_album_share_its_id() {
+    let message = read(json!({"photo": [{"file_id": "p"}], "media_group_id": "77"})).unwrap();
+    assert_eq!(message.extras.album.as_deref(), Some("77"));
+}
+
+#[test]
+fn a_placeholder_is_never_a_sender_nor_an_inviter() {
+    assert_eq!(read(json!({"text": "hi", "from": {"id": 1_087_968_824}})), None);
+    for (from, inviter) in [(7, Some(Id::TelegramUser(7))), (1_087_968_824, None)] {
+        let joined = update(json!({"from": {"id": from}, "new_chat_members": [{"id": 42}]}));
+        let updates = bot_at("http://127.0.0.1").read_webhook(&joined);
+        assert!(matches!(&updates[..], [Update::Chat(chat)] if chat.added_by == inviter && chat.name == "Club"));
+    }
+}
+
+#[test]
+fn a_broadcast_channel_is_a_chat_that_posts_as_itself() {
+    let post = json!({"message_id": 9, "chat": {"id": -5, "type": "channel"}, "text": "news"});
+    let updates = bot_at("http://127.0.0.1").read_webhook(&json!({"update_id": 3, "channel_post": post}).to_string());
+    let [Update::Chat(chat), Update::Message(message)] = &updates[..] else { panic!("{updates:?}") };
+    assert_eq!((chat.kind, message.event.sender.id, message.event.sender.bot), (ChatKind::Channel, chat.id, false));
 }

@@ -1,0 +1,51 @@
+use postern_chat::{MenuItem, MenuScope, PlatformError, Update};
+use postern_policy::Id;
+use postern_test_services::Http;
+use secrecy::ExposeSecret;
+use serde_json::json;
+
+use crate::{
+    canned::{bodies, methods, ok, refused},
+    rig::bot_at,
+};
+
+const MENU: [MenuItem; 1] = [MenuItem { name: "help", description: "Help", options: &[] }];
+
+#[tokio::test]
+async fn a_menu_is_set_or_removed_only_if_it_differs() {
+    let shown = json!([{"command": "help", "description": "Help"}]);
+    for (before, items, change) in [
+        (shown.clone(), &MENU[..], None),
+        (json!([]), &[], None),
+        (json!([]), &MENU, Some("setMyCommands")),
+        (shown, &[], Some("deleteMyCommands")),
+    ] {
+        let server = Http::start([ok(before), ok(json!(true))]);
+        let scope = MenuScope::Member { chat: Id::TelegramChat(-5), person: Id::TelegramUser(7) };
+        bot_at(&server.url()).set_menu(scope, items).await.unwrap();
+        assert_eq!(methods(&server).get(1).map(String::as_str), change);
+        assert_eq!(
+            bodies(&server).pop().unwrap()["scope"],
+            json!({"type": "chat_member", "chat_id": -5, "user_id": 7})
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_chat_out_of_reach_has_no_menu_and_is_left_already() {
+    let bot = bot_at(&Http::start([refused(400, "Bad Request: chat not found")]).url());
+    for scope in [MenuScope::Chat(Id::TelegramUser(7)), MenuScope::Everywhere] {
+        assert!(matches!(bot.set_menu(scope, &MENU).await, Err(PlatformError::Refused(_))));
+    }
+    assert_eq!(bot.leave(Id::TelegramChat(-5)).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_managed_bot_is_reported_and_its_token_fetched() {
+    let server = Http::start([ok(json!("50:t0k3n"))]);
+    let bot = bot_at(&server.url());
+    let update = json!({"update_id": 3, "managed_bot": {"user": {"id": 7}, "bot": {"id": 50}}});
+    let [Update::Managed { by, bot: made }] = bot.read_webhook(&update.to_string())[..] else { panic!() };
+    assert_eq!((by, bot.managed_token(made).await.unwrap().expose_secret()), (Id::TelegramUser(7), "50:t0k3n"));
+    assert_eq!(bodies(&server), [json!({"user_id": 50})]);
+}
