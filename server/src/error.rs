@@ -154,6 +154,7 @@ impl From<GateError> for ApiError {
             GateError::Edit(_) => Self::invalid("edit_refused", detail),
             GateError::NotFound(what) => Self::not_found(what),
             GateError::Refused(_) => Self::invalid("refused", detail),
+            GateError::Quota(_) => Self::new(StatusCode::CONFLICT, "quota_exceeded", detail),
             GateError::Invalid(problems) => {
                 Self::invalid("policy_invalid", detail).with(|problem| problem.problems = problems)
             }

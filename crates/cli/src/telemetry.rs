@@ -15,8 +15,8 @@ use tracing_subscriber::prelude::*;
 use url::Url;
 
 /// These quote payloads, URLs with tokens in them, or statements, even in warnings.
-const SILENCED: [&str; 7] =
-    ["sea_orm", "serenity", "sqlx::query", "teloxide", "tokio_websockets", "tungstenite", "twilight"];
+const SILENCED: [&str; 8] =
+    ["rmcp", "sea_orm", "serenity", "sqlx::query", "teloxide", "tokio_websockets", "tungstenite", "twilight"];
 
 /// How log lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -112,6 +112,7 @@ mod tests {
             tracing::warn!(target: "hyper", "their warning");
             tracing::info!(target: "hyper", "their secret");
             tracing::error!(target: "teloxide_core::net", "their secret");
+            tracing::error!(target: "rmcp::transport::worker", "their secret");
         });
         io::read_to_string(reader).unwrap().lines().map(|line| line.parse().unwrap()).collect()
     }

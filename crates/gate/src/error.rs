@@ -21,6 +21,9 @@ pub enum GateError {
     /// The request makes no sense, for this reason.
     #[error("{0}")]
     Refused(String),
+    /// The tenant has all that the staff allow it.
+    #[error("{0}")]
+    Quota(String),
     #[error("the policy is not valid: {}", listed(.0))]
     Invalid(Vec<Problem>),
     #[error("the policy's tests fail: {}", listed(.0))]

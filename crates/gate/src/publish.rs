@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::Utc;
 use postern_cluster::Notice;
 use postern_policy::{BotFacts, Diff, LiveFacts, Policy, Problem, TestFailure, Warning, diff, edit};
-use postern_store::{Actor, bots, providers, revisions};
+use postern_store::{Actor, bots, hosting::HOSTED, providers, revisions};
 use tokio::task::spawn_blocking;
 
 use crate::{Gate, GateError, POLICY_UNREADABLE, Result, Revision};
@@ -93,6 +93,7 @@ impl Gate {
     async fn review_against(&self, tenant: &str, head: Arc<Revision>, draft: Draft) -> Result<Review> {
         let base_text = self.revision_text(tenant, head.number).await?;
         let providers = self.store.providers(tenant).await?;
+        let offered = self.store.model_offer(tenant).await?.map(|offer| offer.models);
         let bots = self.store.bots(tenant).await?;
         let facts = self.live_facts(tenant).await?;
         spawn_blocking(move || {
@@ -100,7 +101,7 @@ impl Gate {
             let text = if draft.edits.is_empty() { text } else { edit::apply(&text, &draft.edits)? };
             let (policy, problems) = match Policy::compile(&text) {
                 Ok(policy) => {
-                    let problems = unmet_needs(&policy, &providers, &bots);
+                    let problems = unmet_needs(&policy, &providers, offered.as_deref(), &bots);
                     (Some(policy), problems)
                 }
                 Err(problems) => (None, problems),
@@ -154,7 +155,12 @@ impl Gate {
 }
 
 /// What a policy needs of its tenant, which a check of the file alone can't see.
-fn unmet_needs(policy: &Policy, providers: &[providers::Model], bots: &[bots::Model]) -> Vec<Problem> {
+fn unmet_needs(
+    policy: &Policy,
+    providers: &[providers::Model],
+    offered: Option<&[String]>,
+    bots: &[bots::Model],
+) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut report = |line, column, message, help: &str| {
         problems.push(Problem { line, column, message, help: Some(help.to_owned()) });
@@ -165,9 +171,17 @@ fn unmet_needs(policy: &Policy, providers: &[providers::Model], bots: &[bots::Mo
             report(agent.line, agent.column, format!("the agent `{name}` has no model"), help);
         }
         for model in agent.model.iter().chain(&agent.fallback) {
-            if !providers.iter().any(|provider| provider.name == model.provider) {
-                let help = "add a model endpoint of that name first, or name one that you have";
-                report(model.line, model.column, format!("there is no provider `{}`", model.provider), help);
+            match offered.filter(|_| model.provider == HOSTED) {
+                _ if providers.iter().any(|provider| provider.name == model.provider) => {}
+                Some(offered) if offered.contains(&model.name) => {}
+                Some(offered) => {
+                    let help = format!("this installation offers {}", offered.join(", "));
+                    report(model.line, model.column, format!("the model `{}` is not on offer", model.name), &help);
+                }
+                None => {
+                    let help = "add a model endpoint of that name first, or name one that you have";
+                    report(model.line, model.column, format!("there is no provider `{}`", model.provider), help);
+                }
             }
         }
     }

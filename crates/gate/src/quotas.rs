@@ -95,11 +95,21 @@ impl Gate {
     }
 
     async fn counter(&self, key: &str, rebuild: impl Future<Output = postern_store::Result<u64>>) -> Result<u64> {
+        Ok(self.cached(key, COUNTER_LIFE, rebuild).await?)
+    }
+
+    /// The cluster's counter, or else what `rebuild` finds, which the cluster then keeps for `life`.
+    pub(crate) async fn cached(
+        &self,
+        key: &str,
+        life: Duration,
+        rebuild: impl Future<Output = postern_store::Result<u64>>,
+    ) -> postern_store::Result<u64> {
         if let Some(count) = self.cluster.count(key).await {
             return Ok(count);
         }
         let count = rebuild.await?;
-        self.cluster.seed(key, count, COUNTER_LIFE).await;
+        self.cluster.seed(key, count, life).await;
         Ok(count)
     }
 }
@@ -114,7 +124,7 @@ fn scopes<'a>(bot: &'a str, chat: &'a str) -> [Scope<'a>; 3] {
 }
 
 /// When this UTC day and this month began.
-fn periods() -> [i64; 2] {
+pub(crate) fn periods() -> [i64; 2] {
     let now = Utc::now();
     let today = now.timestamp_millis() / DAY * DAY;
     [today, today - i64::from(now.day0()) * DAY]

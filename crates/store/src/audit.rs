@@ -69,6 +69,19 @@ impl Model {
         self.append(&transaction).await?;
         Ok(transaction.commit().await?)
     }
+
+    /// Ends a transaction with one last write and this record. If that changes no row, nothing is committed.
+    pub(crate) async fn commit_with(
+        self,
+        transaction: sea_orm::DatabaseTransaction,
+        write: sea_orm::Statement,
+    ) -> Result<bool> {
+        let changed = transaction.execute_raw(write).await?.rows_affected() > 0;
+        if changed {
+            self.commit(transaction).await?;
+        }
+        Ok(changed)
+    }
 }
 
 impl Store {
@@ -79,12 +92,7 @@ impl Store {
 
     /// Runs one write and, if it changed a row, records `entry` with it.
     pub(crate) async fn audited(&self, write: sea_orm::Statement, entry: Model) -> Result<bool> {
-        let transaction = self.begin().await?;
-        let changed = transaction.execute_raw(write).await?.rows_affected() > 0;
-        if changed {
-            entry.commit(transaction).await?;
-        }
-        Ok(changed)
+        entry.commit_with(self.begin().await?, write).await
     }
 
     /// A tenant's changes, newest first, from just before the id `before`.

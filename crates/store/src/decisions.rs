@@ -45,6 +45,8 @@ pub struct Filter {
     pub channel: Option<String>,
     pub outcome: Option<String>,
     pub reason: Option<String>,
+    /// The platform's id of the message, in digits.
+    pub message: Option<String>,
     /// Only those older than the decision with this id.
     pub before: Option<String>,
 }
@@ -77,6 +79,10 @@ impl Store {
             (Column::Reason, &filter.reason),
         ] {
             query = query.apply_if(value.as_deref(), |query, value| query.filter(column.eq(crate::storable(value))));
+        }
+        if let Some(message) = &filter.message {
+            // Within a text the quotes would be escaped, so only the field itself can match.
+            query = query.filter(Column::Event.contains(format!(r#""message_id":"{message}""#)));
         }
         Ok(query.order_by_desc(Column::Id).limit(limit).all(&self.searcher).await?)
     }

@@ -1,8 +1,15 @@
 //! Lists of ids that a tenant keeps outside its policy.
 
-use sea_orm::{FromQueryResult, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
+use std::collections::BTreeMap;
+
+use sea_orm::{
+    FromQueryResult, IntoActiveModel, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*, sea_query::OnConflict,
+};
 
 use crate::{Actor, Result, Store, now};
+
+/// Keeps an insert within both databases' limits on bound values.
+const ROWS_PER_INSERT: usize = 1000;
 
 /// One id in one list.
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
@@ -38,6 +45,27 @@ impl Store {
             ON CONFLICT (tenant_id, list, member) DO UPDATE SET expires_at = $4";
         let values = [entry.tenant_id.into(), entry.list.into(), entry.member.into(), entry.expires_at.into()];
         self.audited(self.sql(upsert, values), record).await.map(drop)
+    }
+
+    /// Adds many ids with their expiries, all or none.
+    pub async fn import_list(
+        &self,
+        tenant: &str,
+        list: &str,
+        members: BTreeMap<String, Option<i64>>,
+        actor: &Actor,
+    ) -> Result<()> {
+        let entry =
+            |(member, expires_at)| Model { tenant_id: tenant.to_owned(), list: list.to_owned(), member, expires_at };
+        let entries: Vec<_> = members.into_iter().map(entry).collect();
+        let mut renew = OnConflict::columns([Column::TenantId, Column::List, Column::Member]);
+        renew.update_column(Column::ExpiresAt);
+        let transaction = self.begin().await?;
+        for rows in entries.chunks(ROWS_PER_INSERT) {
+            let rows = rows.iter().cloned().map(IntoActiveModel::into_active_model);
+            Entity::insert_many(rows).on_conflict(renew.clone()).exec_without_returning(&transaction).await?;
+        }
+        actor.did(Some(tenant), "list.import", list, &format!("{} entries", entries.len())).commit(transaction).await
     }
 
     /// Removes an id from a list. False if it is not there.

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Actor, Result, Store, json, now, seal::place};
 
+/// How many servers a tenant may have.
+pub const MOST_SERVERS: usize = 20;
+
 /// One server.
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
 #[sea_orm(table_name = "mcp_servers")]
@@ -56,7 +59,7 @@ impl Model {
 }
 
 impl Store {
-    /// Adds a server, or replaces the one that was `seen`. False if that one has changed since.
+    /// Adds a server, or replaces the one that was `seen`. False if that one has changed since, or there is no room.
     pub async fn put_mcp_server(
         &self,
         (tenant, name): (&str, &str),
@@ -67,7 +70,7 @@ impl Store {
         let sealed =
             settings.token.map(|token| self.keys.seal(&place(tenant, "mcp_token", name), token)).transpose()?;
         let upsert = "INSERT INTO mcp_servers (tenant_id, name, url, mcp_token, tools, updated_at)
-            VALUES ($1, $2, $3, $4, $5, $6)
+            SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT COUNT(*) FROM mcp_servers WHERE tenant_id = $1 AND name <> $2) < $8
             ON CONFLICT (tenant_id, name) DO UPDATE SET url = $3, mcp_token = $4, tools = $5, updated_at = $6
                 WHERE mcp_servers.updated_at = $7";
         let version = seen.map_or(0, |seen| seen.updated_at);
@@ -79,11 +82,12 @@ impl Store {
             json(&settings.tools).into(),
             now().max(version + 1).into(),
             version.into(),
+            (MOST_SERVERS as i64).into(),
         ];
         let mapped =
             settings.tools.iter().filter_map(|tool| Some(format!("{} = {}", tool.name, tool.capability.as_ref()?)));
         let entry = actor.did(Some(tenant), "mcp_server.put", name, &mapped.collect::<Vec<_>>().join(", "));
-        self.audited(self.sql(upsert, values), entry).await
+        entry.commit_with(self.begin_for(tenant).await?, self.sql(upsert, values)).await
     }
 
     /// Removes a server. False if there is none.

@@ -3,7 +3,7 @@
 use sea_orm::{QueryOrder, entity::prelude::*};
 use secrecy::SecretString;
 
-use crate::{Actor, Result, Store, now, seal::place};
+use crate::{Actor, Result, Store, hosting::HOSTED, now, seal::place};
 
 /// One model endpoint.
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
@@ -66,8 +66,16 @@ impl Store {
         Ok(Entity::find().filter(Column::TenantId.eq(tenant)).order_by_asc(Column::Name).all(&self.reader).await?)
     }
 
-    /// One provider.
+    /// The provider that a policy means by `name`: the tenant's own, or else the staff's. Never show it to the tenant.
     pub async fn provider(&self, tenant: &str, name: &str) -> Result<Option<Model>> {
+        Ok(match self.own_provider(tenant, name).await? {
+            None if name == HOSTED => self.model_offer(tenant).await?.map(|offer| offer.provider),
+            own => own,
+        })
+    }
+
+    /// One of a tenant's own providers.
+    pub async fn own_provider(&self, tenant: &str, name: &str) -> Result<Option<Model>> {
         Ok(Entity::find_by_id((tenant.to_owned(), name.to_owned())).one(&self.reader).await?)
     }
 

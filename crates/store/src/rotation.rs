@@ -5,9 +5,10 @@ use sea_orm::ConnectionTrait;
 use crate::{Result, Store, StoreError, seal::place};
 
 /// Each sealed column: its table, its name, and the columns that give its tenant and its row.
-const SEALED: [[&str; 4]; 6] = [
+const SEALED: [[&str; 4]; 7] = [
     ["bots", "token", "tenant_id", "id"],
     ["bots", "webhook_secret", "tenant_id", "id"],
+    ["hosted_models", "api_key", "name", "name"],
     ["mcp_servers", "mcp_token", "tenant_id", "name"],
     ["providers", "api_key", "tenant_id", "name"],
     ["tenants", "alert_secret", "id", "id"],

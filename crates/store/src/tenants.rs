@@ -1,6 +1,6 @@
 //! Tenants.
 
-use sea_orm::{IntoActiveModel, QueryOrder, entity::prelude::*};
+use sea_orm::{DatabaseTransaction, IntoActiveModel, entity::prelude::*};
 use secrecy::SecretString;
 
 use crate::{Actor, Result, Store, new_id, now, random_hex, seal::place, storable};
@@ -66,7 +66,15 @@ impl Store {
 
     /// Every tenant, oldest first, for staff.
     pub async fn all_tenants(&self) -> Result<Vec<Model>> {
-        Ok(Entity::find().order_by_asc(Column::Id).all(&self.reader).await?)
+        let select = "SELECT * FROM tenants WHERE id NOT IN (SELECT tenant_id FROM deleted_tenants) ORDER BY id";
+        Ok(Entity::find().from_raw_sql(self.sql(select, [])).all(&self.reader).await?)
+    }
+
+    /// Starts a transaction that waits for the tenant's other ones, so that what it counts stays true.
+    pub(crate) async fn begin_for(&self, tenant: &str) -> Result<DatabaseTransaction> {
+        let transaction = self.begin().await?;
+        transaction.execute_raw(self.sql("UPDATE tenants SET name = name WHERE id = $1", [tenant.into()])).await?;
+        Ok(transaction)
     }
 
     /// Suspends or resumes a tenant. False if there is none.

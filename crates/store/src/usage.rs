@@ -2,7 +2,7 @@
 
 use sea_orm::ConnectionTrait;
 
-use crate::{DAY, Result, Store, now};
+use crate::{DAY, HOUR, Result, Store, now};
 
 /// The tokens that one turn took.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,11 @@ impl Store {
         let upsert = "INSERT INTO token_usage (tenant_id, day, bot, chat, tokens) VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (tenant_id, day, bot, chat) DO UPDATE SET tokens = token_usage.tokens + $5";
         let Spent { bot, chat, tokens } = spent.clone();
-        let values = [tenant.into(), (now() / DAY).into(), bot.into(), chat.into(), i64::from(tokens).into()];
+        let values = [tenant.into(), (now() / DAY).into(), (&bot).into(), chat.into(), i64::from(tokens).into()];
+        db.execute_raw(self.sql(upsert, values)).await?;
+        let upsert = "INSERT INTO hourly_tokens (tenant_id, hour, bot, tokens) VALUES ($1, $2, $3, $4)
+            ON CONFLICT (tenant_id, hour, bot) DO UPDATE SET tokens = hourly_tokens.tokens + $4";
+        let values = [tenant.into(), (now() / HOUR).into(), bot.into(), i64::from(tokens).into()];
         db.execute_raw(self.sql(upsert, values)).await?;
         Ok(())
     }

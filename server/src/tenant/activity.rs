@@ -35,7 +35,8 @@ pub async fn list_decisions(
     check::<Outcome>("outcome", outcome.as_deref())?;
     check::<Id>("sender", sender.as_deref())?;
     check::<Id>("chat", chat.as_deref())?;
-    let filter = decisions::Filter { bot, sender, chat, channel: None, outcome, reason, before: paging.cursor.clone() };
+    let filter =
+        decisions::Filter { bot, sender, chat, outcome, reason, before: paging.cursor.clone(), ..Default::default() };
     // A rare filter reads the whole log, so a tenant gets one connection at a time.
     let _lane = state.lanes.enter(&viewer.tenant).await;
     let rows = state.store().decisions(&viewer.tenant, &filter, wire::rows_for(&paging).into()).await?;

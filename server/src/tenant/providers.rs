@@ -119,7 +119,7 @@ async fn checked(state: &State, tenant: &str, name: &str, settings: &ProviderSet
     // Nothing is appended to a webhook's URL, and its last slash may matter.
     let base_url = if kind == Kind::Webhook { url.as_str() } else { url.as_str().trim_end_matches('/') }.to_owned();
     // The saved key goes to the saved URL alone.
-    let same = state.store().provider(tenant, name).await?.filter(|saved| saved.base_url == base_url);
+    let same = state.store().own_provider(tenant, name).await?.filter(|saved| saved.base_url == base_url);
     let api_key = match (new_key, same) {
         (None, Some(same)) => state.store().provider_key(&same)?,
         (new_key, _) => new_key,
@@ -144,7 +144,7 @@ fn endpoint(state: &State, provider: &providers::Model) -> Result<Endpoint> {
 }
 
 async fn saved(state: &State, tenant: &str, name: &str) -> Result<providers::Model> {
-    state.store().provider(tenant, name).await?.ok_or_else(|| ApiError::not_found("provider"))
+    state.store().own_provider(tenant, name).await?.ok_or_else(|| ApiError::not_found("provider"))
 }
 
 /// Some endpoints take their key in the URL's query, so only admins see that.

@@ -1,1 +1,6 @@
-//! What hosting for strangers needs: teams, quotas, usage, exports and erasure.
+//! What hosting Postern for others needs: quotas, and the end of a tenant's data.
+
+mod erasure;
+mod quotas;
+
+pub use quotas::QuotaUse;

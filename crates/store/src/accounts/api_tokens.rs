@@ -51,10 +51,21 @@ impl Store {
         new: NewToken<'_>,
         actor: &Actor,
     ) -> Result<IssuedToken> {
+        self.create_api_token_under(tenant, (maker, None), new, actor).await
+    }
+
+    /// Makes a token that is revoked along with the token whose id is `parent`.
+    pub async fn create_api_token_under(
+        &self,
+        tenant: &str,
+        (maker, parent): (&User, Option<&str>),
+        new: NewToken<'_>,
+        actor: &Actor,
+    ) -> Result<IssuedToken> {
         // The prefix lets a secret scanner know it.
         let (id, secret) = (new_id(), format!("postern_{}", random_hex()));
-        let insert = "INSERT INTO api_tokens (id, tenant_id, user_id, name, role, hash, created_at, expires_at)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
+        let insert = "INSERT INTO api_tokens (id, tenant_id, user_id, name, role, hash, created_at, expires_at, parent)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
         let values = [
             (&id).into(),
             tenant.into(),
@@ -64,6 +75,7 @@ impl Store {
             digest(&secret).into(),
             now().into(),
             new.expires_at.into(),
+            parent.map(str::to_owned).into(),
         ];
         let entry = actor.did(Some(tenant), "token.create", new.name, &new.role.to_value());
         self.audited(self.sql(insert, values), entry).await?;
@@ -76,15 +88,22 @@ impl Store {
         Ok(ApiToken::find_by_statement(select).all(&self.reader).await?)
     }
 
-    /// Deletes a token.
+    /// Deletes a token, with the tokens and invitations that it made, and theirs.
     pub async fn revoke_api_token(&self, token: &ApiToken, actor: &Actor) -> Result<()> {
-        let delete = self.sql("DELETE FROM api_tokens WHERE id = $1", [(&token.id).into()]);
+        let delete = "DELETE FROM api_tokens WHERE id IN (WITH RECURSIVE line (id) AS (SELECT CAST($1 AS TEXT)
+            UNION SELECT made.id FROM api_tokens made JOIN line ON parent = line.id WHERE tenant_id = $2)
+            SELECT id FROM line)";
+        let delete = self.sql(delete, [(&token.id).into(), (&token.tenant_id).into()]);
         self.audited(delete, actor.did(Some(&token.tenant_id), "token.revoke", &token.name, "")).await.map(drop)
     }
 
     /// What a secret proves, unless it is unknown, has expired, or its maker has left the tenant.
     pub async fn bearer(&self, secret: &str, now: i64) -> Result<Option<Bearer>> {
-        let select = format!("{SELECT} WHERE hash = $1 AND (expires_at IS NULL OR expires_at > $2)");
+        // One that was made just as its parent was revoked must not outlive it either.
+        let select = format!(
+            "{SELECT} WHERE hash = $1 AND (expires_at IS NULL OR expires_at > $2)
+                AND (parent IS NULL OR EXISTS (SELECT 1 FROM api_tokens maker WHERE maker.id = api_tokens.parent))"
+        );
         let select = self.sql(&select, [digest(secret).into(), now.into()]);
         let Some(token) = ApiToken::find_by_statement(select).one(&self.reader).await? else { return Ok(None) };
         let makers = self.memberships(&token.user_id).await?.into_iter().find(|of| of.tenant_id == token.tenant_id);

@@ -46,7 +46,7 @@ impl Store {
         Ok(Membership::find_by_statement(self.sql(select, [user.into()])).all(&self.reader).await?)
     }
 
-    fn joining(&self, tenant: &str, user: &User, role: Role) -> Statement {
+    pub(super) fn joining(&self, tenant: &str, user: &User, role: Role) -> Statement {
         let upsert = "INSERT INTO memberships (tenant_id, user_id, role) SELECT id, $2, $3 FROM tenants WHERE id = $1
             ON CONFLICT (tenant_id, user_id) DO UPDATE SET role = $3";
         self.sql(upsert, [tenant.into(), (&user.id).into(), role.into()])

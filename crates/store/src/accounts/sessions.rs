@@ -55,6 +55,11 @@ impl Store {
         self.change("DELETE FROM sessions WHERE id = $1", [session_of(token).into()]).await.map(drop)
     }
 
+    /// Ends every session of the user with this id.
+    pub async fn end_sessions_of(&self, user: &str) -> Result<()> {
+        self.change("DELETE FROM sessions WHERE user_id = $1", [user.into()]).await.map(drop)
+    }
+
     /// Whose session this is, unless it has ended.
     pub async fn session_user(&self, session: &str, now: i64) -> Result<Option<User>> {
         let select = "SELECT users.id, name, staff FROM sessions JOIN users ON users.id = user_id

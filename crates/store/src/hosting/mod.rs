@@ -1,1 +1,15 @@
-//! What hosting for strangers needs: teams, quotas, usage, exports and erasure.
+//! What hosting Postern for others needs: terms, quotas, proposals, reports, and the end of a tenant's data.
+
+mod directory;
+mod erasure;
+mod export;
+mod model;
+pub mod proposals;
+mod reports;
+mod terms;
+
+pub use directory::Speaker;
+pub use export::ExportCursor;
+pub use model::{HOSTED, HostedModel};
+pub use reports::{ChatTokens, Tally};
+pub use terms::{Quotas, Terms};
