@@ -137,6 +137,11 @@ impl Rig {
         lines.into_iter().filter(|line| line.bot).map(|line| line.text).collect()
     }
 
+    /// What only this person sees.
+    pub fn whispered(&self, person: &str) -> Vec<String> {
+        self.world.whispers(person).unwrap().into_iter().map(|line| line.text).collect()
+    }
+
     pub fn entries(&self, wanted: impl Fn(&Event) -> bool) -> Vec<Entry> {
         self.world.record().into_iter().filter(|entry| wanted(&entry.event)).collect()
     }

@@ -7,12 +7,16 @@ use serde_json::{Value, json};
 
 use crate::{
     peer::{Peer, guild},
-    rig::{bot_at, with},
+    rig::{Feed, bot_at, with},
     whispers::handle,
 };
 
 fn in_guild(channel: Value) -> Value {
     json!({"guild_id": "1", "channel": channel, "member": {"user": {"id": "7"}, "roles": ["9"]}})
+}
+
+fn sequence(feed: &Feed) -> Option<u64> {
+    serde_json::from_str::<Value>(feed.cursor.as_deref().unwrap()).unwrap()["session"]["sequence"].as_u64()
 }
 
 #[tokio::test]
@@ -41,7 +45,7 @@ async fn options_arrive_as_text_and_typed_ids_under_any_name() {
 
 #[tokio::test]
 async fn a_command_in_a_thread_is_placed_in_time_while_discord_answers_nothing() {
-    let (mut peer, mut feed, _listener) = Peer::with_rest(600_000, Canned::Silence).await;
+    let (mut peer, mut feed, _listener) = Peer::open(600_000, Canned::Silence, false).await;
     let started = Instant::now();
     peer.say(json!({"guild_id": "1", "content": "its place is still being fetched"})).await;
     peer.interact(in_guild(json!({"id": "3", "type": 12, "parent_id": "2"}))).await;
@@ -49,8 +53,18 @@ async fn a_command_in_a_thread_is_placed_in_time_while_discord_answers_nothing()
     assert!(started.elapsed() < Duration::from_secs(3));
     assert_eq!((event.channel.unwrap().id, event.thread.unwrap().id), (Id::DiscordChannel(2), Id::DiscordChannel(3)));
     assert_eq!(event.sender.roles, Some(vec![Id::DiscordRole(9)]));
-    let cursor: Value = serde_json::from_str(feed.cursor.as_deref().unwrap()).unwrap();
-    assert!(cursor["session"]["sequence"].as_u64().is_none_or(|sequence| sequence < 2), "{cursor}");
+    assert!(sequence(&feed) < Some(2), "the cursor has passed a message that was not handed over");
+}
+
+#[tokio::test]
+async fn a_command_does_not_wait_for_a_gap_and_takes_no_new_cursor_along() {
+    let (mut peer, mut feed, _listener) = Peer::open(600_000, Canned::new(404, ""), true).await;
+    peer.interact(json!({})).await;
+    feed.message().await;
+    assert_eq!((feed.others.len(), sequence(&feed)), (0, None));
+    peer.dispatch("GUILD_CREATE", guild()).await;
+    feed.update().await;
+    assert_eq!((feed.others.len(), sequence(&feed)), (1, Some(3)));
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@ use std::{collections::HashMap, sync::Arc};
 use postern_chat::{Adapter, ChatInfo, ChatKind, PlatformError, SendError};
 use postern_cluster::LocalCluster;
 use postern_policy::Id;
-use postern_sandbox::{Effect, Scope, Target};
+use postern_sandbox::{Effect, Scope, Standing, Target};
 use postern_test_services::{Canned, Http};
 use serde_json::json;
 use serenity::model::Permissions;
@@ -13,7 +13,7 @@ use crate::{
     rig::{Rig, bot_at},
 };
 
-pub fn bare(id: Id) -> ChatInfo {
+fn bare(id: Id) -> ChatInfo {
     let (name, kind) = (String::new(), ChatKind::Guild);
     ChatInfo { id, name, kind, added_by: None, bot_is_admin: None, size: None, channels: None }
 }
@@ -35,6 +35,25 @@ async fn the_inviter_is_asked_for_only_with_leave_and_never_taken_from_an_earlie
         bot_at(&server.url()).complete(&mut chat).await;
         assert_eq!((chat.size, chat.added_by, server.requests().len()), (Some(9), inviter, requests));
     }
+}
+
+#[tokio::test]
+async fn a_guild_is_completed_searched_and_left_without_a_socket_or_a_403() {
+    let rig = Rig::start().await;
+    rig.world.add_chat("club", postern_sandbox::ChatKind::Guild).unwrap();
+    rig.world.set_member("club", "discord", Standing::Member, "ada").unwrap();
+    let mut chat = bare(rig.chat("club"));
+    rig.bot.complete(&mut chat).await;
+    assert_eq!((chat.size.is_some(), chat.added_by), (true, None));
+    rig.world.set_role_permissions("club", "discord-role", Permissions::VIEW_AUDIT_LOG.bits()).unwrap();
+    rig.bot.complete(&mut chat).await;
+    assert_eq!(chat.added_by, Some(rig.person("ada")));
+
+    assert_eq!(rig.bot.members_named(chat.id, "cle").await.unwrap()[0].0, rig.person("cleo"));
+    for _ in 0..2 {
+        rig.bot.leave(chat.id).await.unwrap();
+    }
+    assert_eq!(rig.answered_with(403).len(), 0);
 }
 
 #[tokio::test]

@@ -24,6 +24,7 @@ mod render;
 mod rig;
 mod sending;
 mod sessions;
+mod slash;
 mod sparse;
 mod tools;
 mod whispers;

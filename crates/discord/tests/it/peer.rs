@@ -14,19 +14,20 @@ pub struct Peer {
 
 impl Peer {
     pub async fn start(heartbeat_ms: u32) -> (Self, Feed, TcpListener) {
-        Self::with_rest(heartbeat_ms, Canned::new(404, "")).await
+        Self::open(heartbeat_ms, Canned::new(404, ""), false).await
     }
 
-    /// Gives this reply to every request after those that a new session makes.
-    pub async fn with_rest(heartbeat_ms: u32, reply: Canned) -> (Self, Feed, TcpListener) {
+    /// Gives this reply to every request after those that a new session makes. After a gap, guild 1 is still to arrive.
+    pub async fn open(heartbeat_ms: u32, reply: Canned, after_gap: bool) -> (Self, Feed, TcpListener) {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let gateway = json!({"url": format!("ws://{}", listener.local_addr().unwrap())});
         let rest = Http::start([Canned::new(200, gateway), Canned::new(404, ""), reply]);
-        let feed = Feed::new(&*bot_at(&rest.url()), None);
+        let cursor = json!({"origin": format!("{}/", rest.url()), "bot": "42", "shard": [0, 1], "seen": 1});
+        let feed = Feed::new(&*bot_at(&rest.url()), after_gap.then(|| cursor.to_string()));
         let mut peer = Self { socket: accept(&listener).await, sequence: 0 };
         peer.send(json!({"op": 10, "d": {"heartbeat_interval": heartbeat_ms}})).await;
         assert_eq!(peer.expect(2).await["token"], "42:s3cret");
-        peer.dispatch("READY", json!({"session_id": "s"})).await;
+        peer.dispatch("READY", json!({"session_id": "s", "guilds": [{"id": "1", "unavailable": true}]})).await;
         (peer, feed, listener)
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     calls::Caller,
     canned::{at, bodies, methods, ok, refused, with},
-    rig::{bot_at, outgoing},
+    rig::{Rig, bot_at, outgoing},
 };
 
 fn message(from: u64) -> Value {
@@ -76,4 +76,20 @@ async fn a_connection_has_an_owner_only_while_the_bot_may_reply() {
         assert_eq!(bot.business_owner(&address()).await, Ok(owner));
         assert_eq!(bot.business_owner(&at(7)).await, Ok(None));
     }
+}
+
+#[tokio::test]
+async fn a_counterpart_is_answered_in_the_business_chat_and_not_in_their_dm() {
+    let (rig, place) = (Rig::start().await, "business-ada-cleo");
+    rig.world.connect_business("telegram", "ada", true).unwrap();
+    let mut feed = rig.connect().await;
+    rig.say("ada", place, "the owner's own words");
+    rig.say("cleo", place, "hi");
+    let said = feed.message().await;
+    assert_eq!((&*said.body, rig.bot.business_owner(&said.address).await), ("hi", Ok(Some(rig.person("ada")))));
+    rig.bot.show_typing(&said.address).await;
+    rig.send(&outgoing(&*rig.bot, said.address.clone(), "hello")).await.unwrap();
+    assert_eq!((rig.written(place), rig.written("telegram-dm-cleo")), (vec!["hello".into()], vec![]));
+    rig.world.connect_business("telegram", "ada", false).unwrap();
+    assert_eq!(rig.bot.business_owner(&said.address).await, Ok(None));
 }

@@ -1,12 +1,13 @@
 use postern_chat::{MenuItem, MenuScope, PlatformError, Update};
 use postern_policy::Id;
+use postern_sandbox::{ChatKind, Standing};
 use postern_test_services::Http;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
 use crate::{
     canned::{bodies, methods, ok, refused},
-    rig::bot_at,
+    rig::{Rig, bot_at},
 };
 
 const MENU: [MenuItem; 1] = [MenuItem { name: "help", description: "Help", options: &[] }];
@@ -48,4 +49,37 @@ async fn a_managed_bot_is_reported_and_its_token_fetched() {
     let [Update::Managed { by, bot: made }] = bot.read_webhook(&update.to_string())[..] else { panic!() };
     assert_eq!((by, bot.managed_token(made).await.unwrap().expose_secret()), (Id::TelegramUser(7), "50:t0k3n"));
     assert_eq!(bodies(&server), [json!({"user_id": 50})]);
+}
+
+#[tokio::test]
+async fn each_scope_reaches_those_whom_it_names() {
+    let rig = Rig::start().await;
+    let (chat, person) = (rig.chat("group"), rig.person("ada"));
+    for (scope, place) in [
+        (MenuScope::Dms, "telegram-dm-ada"),
+        (MenuScope::Chat(person), "telegram-dm-ada"),
+        (MenuScope::Groups, "forum"),
+        (MenuScope::Chat(chat), "group"),
+        (MenuScope::Member { chat, person }, "group"),
+    ] {
+        for items in [&MENU[..], &[]] {
+            rig.bot.set_menu(scope, items).await.unwrap();
+            assert_eq!(rig.world.menu("telegram", "ada", place).unwrap().len(), items.len(), "{scope:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_group_is_counted_and_left() {
+    let rig = Rig::start().await;
+    let mut feed = rig.connect().await;
+    rig.world.add_chat("club", ChatKind::Group).unwrap();
+    rig.world.set_member("club", "telegram", Standing::Member, "ben").unwrap();
+    let Update::Chat(mut chat) = feed.update().await else { panic!() };
+    rig.bot.complete(&mut chat).await;
+    assert!(chat.size > Some(1));
+    for _ in 0..2 {
+        rig.bot.leave(chat.id).await.unwrap();
+    }
+    while !matches!(feed.update().await, Update::Left(left) if left == chat.id) {}
 }

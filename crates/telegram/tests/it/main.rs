@@ -6,6 +6,7 @@ mod buttons;
 mod calls;
 mod canned;
 mod chats;
+mod ephemeral;
 mod files;
 mod inspect;
 #[path = "../../../chat/tests/shared/log.rs"]
