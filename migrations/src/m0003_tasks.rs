@@ -41,7 +41,7 @@ fn tables() -> Vec<TableCreateStatement> {
         ]), "bot_id", "bots"),
         owned_by(table("cards", &["id"], vec![
             text("id"), text("tenant_id"), text("bot_id"), text("task_id"), text("kind"), text("calls"),
-            text("text"), text_null("conversation"), text_null("message"), text_null("undelivered"),
+            text("text"), text_null("conversation"), text_null("message"), text("parts"), text_null("undelivered"),
             text_null("listens_to"), text("state"), text_null("decided_by"), text_null("decided_by_name"),
             text_null("answer"), text_null("answered_in"), big_integer_null("decided_at"), big_integer("created_at"),
             big_integer("expires_at"),

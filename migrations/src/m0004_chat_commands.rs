@@ -18,7 +18,12 @@ impl MigrationTrait for Migration {
         }
         manager.create_table(owned_by(managed_bots(), "tenant_id", "tenants")).await?;
         manager.create_index(index("petitions", &["bot_id", "open_subject"]).unique().take()).await?;
-        for index in [index("petitions", &["tenant_id", "id"]), index("bound_guilds", &["bot_id"])] {
+        for index in [
+            index("petitions", &["tenant_id", "id"]),
+            index("bound_guilds", &["tenant_id"]),
+            index("chat_log", &["message"]),
+            index("lines", &["message"]),
+        ] {
             manager.create_index(index).await?;
         }
         Ok(())

@@ -23,9 +23,14 @@ pub(crate) async fn run(slot: &Arc<Slot>, since: i64, channels: Vec<(Id, Address
     let policy = head.policy()?;
     // An entry that is keyed by name can't be told from the id alone.
     let by_name = policy.document().bots.get(&bot.row.name).is_some_and(|entry| entry.match_names);
-    let served =
-        channels.into_iter().filter(|(chat, _)| by_name || policy.serves(&bot.row.name, &Chat::new(*chat), None, None));
-    let mut addresses: Vec<Address> = served.map(|(_, address)| address).collect();
+    let mut addresses = Vec::new();
+    for (chat, address) in channels {
+        // Which of the shared bot's channels are served is for each guild's tenant to say.
+        let is_bound = bot.is_hub() && gate.store.bound_guild(&chat.to_string()).await?.is_some();
+        if is_bound || by_name || policy.serves(&bot.row.name, &Chat::new(chat), None, None) {
+            addresses.push(address);
+        }
+    }
     // Discord sends every DM to the first shard.
     if slot.fence.shard == 0 {
         let dms = persist(Some(&slot.stop), || gate.store.known_dms(&slot.fence, MOST_DMS)).await?;

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use postern_chat::Address;
 use postern_cluster::Notice;
-use postern_gate::{GateError, Result};
+use postern_gate::{Aside, GateError, Result, Route};
 use postern_store::{Claimant, StoreError, new_id};
 use tokio::time::sleep;
 use tracing::Instrument;
@@ -20,9 +20,11 @@ const CLAIM_AGAIN: Duration = Duration::from_millis(150);
 /// The task of one conversation.
 pub(crate) struct Conversation {
     pub(crate) slot: Arc<Slot>,
-    /// Its address as JSON, which names it in the database. Commands' queue has a further field.
+    /// Its route as JSON, which names it in the database. Commands' queue has a further field.
     pub(crate) key: String,
     pub(crate) address: Address,
+    /// Set if its replies are for one person.
+    pub(crate) aside: Option<Aside>,
     pub(crate) claimant: Claimant,
 }
 
@@ -52,12 +54,16 @@ impl Drop for Awake<'_> {
 impl Slot {
     /// Makes sure that a task looks at a conversation after this call.
     pub(crate) fn wake(self: &Arc<Self>, key: String) {
-        let Ok(address) = serde_json::from_str(&key) else { return };
+        let (address, aside) = match serde_json::from_str(&key) {
+            Ok(Route::Open(address)) => (address, None),
+            Ok(Route::Aside { aside }) => (aside.address.clone(), Some(aside)),
+            Err(_) => return,
+        };
         if self.stop.is_cancelled() || self.awake.lock().insert(key.clone(), true).is_some() {
             return;
         }
         let claimant = Claimant { fence: self.fence.clone(), worker: self.worker.id.clone(), token: new_id() };
-        let conversation = Conversation { slot: Arc::clone(self), key, address, claimant };
+        let conversation = Conversation { slot: Arc::clone(self), key, address, aside, claimant };
         self.worker.conversations.spawn(Box::pin(conversation.run()).instrument(self.span.clone()));
     }
 }
@@ -103,7 +109,7 @@ impl Conversation {
 
     async fn step(&self) -> Result<Step> {
         match self.slot.gate().store.next_reply(&self.slot.fence, &self.key).await? {
-            Some(reply) => self.send(reply.seq).await,
+            Some(reply) => self.send(&reply).await,
             None => self.take_turn().await,
         }
     }

@@ -10,13 +10,13 @@ mod connection;
 mod conversation;
 mod fairness;
 mod heartbeat;
+mod menus;
 mod outbox;
 mod placement;
 mod retry;
 mod slot;
 mod supervisor;
-mod task_commands;
-mod task_export;
+mod tidying;
 mod turn;
 mod warnings;
 
@@ -114,6 +114,7 @@ impl Worker {
     async fn sweep(&self) -> postern_store::Result<u64> {
         let store = &self.gate.store;
         store.expire_cards(now()).await?;
+        store.expire_petitions(now()).await?;
         store.wake_stranded_tasks().await?;
         store.sweep(now()).await
     }

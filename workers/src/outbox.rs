@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use postern_chat::{Chunk, Outgoing, SendError};
-use postern_gate::{Result, card_face};
+use postern_gate::{Face, Result};
 use postern_policy::Platform;
 use postern_store::{
-    DAY, cards,
+    DAY,
     chat_log::Change,
     now,
     outbox::{self, Attempt},
@@ -24,23 +24,26 @@ const LONGEST_SEND: Duration = Duration::from_secs(45);
 const OLDEST_REPLY: i64 = DAY;
 
 impl Conversation {
-    pub(crate) async fn send(&self, seq: i64) -> Result<Step> {
+    pub(crate) async fn send(&self, next: &outbox::Model) -> Result<Step> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
-        if self.slot.stop.run_until_cancelled(bot.api.reserve(&self.address)).await.is_none() {
+        // A whisper waits for its own budget.
+        if self.aside.is_none() && self.slot.stop.run_until_cancelled(bot.api.reserve(&self.address)).await.is_none() {
             return Ok(Step::Idle);
         }
-        let claimed_at = Instant::now();
-        let Some(reply) = gate.store.claim_reply(&self.claimant, seq, LONGEST_SEND + LEASE * 2).await? else {
-            return Ok(Step::Claimed);
-        };
-        let card = match &reply.card {
-            Some(card) => gate.store.card(&bot.row.tenant_id, card).await?,
+        // Before the claim, since a card's face may take a while; whatever changes it later queues another row.
+        let card = next.card.as_deref();
+        let face = match card.filter(|_| next.chunk.is_empty()) {
+            Some(card) => gate.face(bot, card).await?,
             None => None,
+        };
+        let claimed_at = Instant::now();
+        let Some(reply) = gate.store.claim_reply(&self.claimant, next.seq, LONGEST_SEND + LEASE * 2).await? else {
+            return Ok(Step::Claimed);
         };
         // After so long a stall the claim may be another worker's, so it is taken afresh.
         let posted = match claimed_at.elapsed() > LEASE / 2 {
             true => Err(SendError::RateLimited),
-            false => timeout(LONGEST_SEND, self.attempt(&reply, card.as_ref()))
+            false => timeout(LONGEST_SEND, self.attempt(&reply, face.as_ref()))
                 .await
                 .unwrap_or_else(|_| Err(SendError::Unsure("it took too long".to_owned()))),
         };
@@ -53,7 +56,7 @@ impl Conversation {
         };
         gate.metrics.sent(bot.platform, label(&sent));
         let attempt = judge(&sent, &reply, bot.platform);
-        persist(None, || self.note_delivery(&reply, card.as_ref(), message.as_deref(), &attempt)).await?;
+        persist(None, || self.note_delivery(&reply, message.as_deref(), &attempt)).await?;
         persist(None, || gate.store.settle_reply(&self.claimant, &reply, &attempt)).await?;
         match &attempt {
             Attempt::Failed(cause) => gate.note_incident(bot, "reply_failed", cause),
@@ -67,9 +70,9 @@ impl Conversation {
         Ok(step)
     }
 
-    /// Gives the id of the message that now shows the reply, if that is known.
-    async fn attempt(&self, reply: &outbox::Model, card: Option<&cards::Model>) -> Result<Option<String>, SendError> {
-        let api = &self.slot.bot.api;
+    /// Gives the id of a new message that shows the reply, or of the preview that now does.
+    async fn attempt(&self, reply: &outbox::Model, face: Option<&Face>) -> Result<Option<String>, SendError> {
+        let (gate, bot) = (self.slot.gate(), &self.slot.bot);
         let mut outgoing = Outgoing {
             address: self.address.clone(),
             chunk: Chunk(reply.chunk.clone()),
@@ -79,46 +82,41 @@ impl Conversation {
                 .unsure_since
                 .map(|since| Duration::from_millis((now() - since).try_into().unwrap_or_default())),
         };
-        if reply.card.is_some() {
-            // A card that was forgotten, or decided before any chat showed it, needs no message.
-            let Some(card) = card.filter(|card| card.message.is_some() || card.state == cards::State::Pending) else {
-                return Ok(None);
+        let (buttons, replaces) = match face {
+            None if reply.chunk.is_empty() => return Ok(None),
+            None => (&[][..], &reply.replaces),
+            Some(face) => {
+                let too_long = |_| SendError::Refused("the card does not fit one message".to_owned());
+                [outgoing.chunk] = <[Chunk; 1]>::try_from(bot.api.render(&face.text)).map_err(too_long)?;
+                (&face.buttons[..], &face.message)
+            }
+        };
+        let whisper = self.aside.as_ref().map(|aside| gate.whisper(bot, aside));
+        if let Some(message) = replaces {
+            let outgoing = Outgoing { unsure_for: None, ..outgoing.clone() };
+            let edited = match &whisper {
+                Some(whisper) => bot.api.whisper(&outgoing, whisper, Some(message), buttons).await.map(drop),
+                None => bot.api.edit(&outgoing, message, buttons).await,
             };
-            let (text, buttons) = card_face(card);
-            let too_long = || SendError::Refused("the card does not fit one message".to_owned());
-            [outgoing.chunk] = <[Chunk; 1]>::try_from(api.render(&text)).map_err(|_| too_long())?;
-            return match &card.message {
-                Some(message) => {
-                    api.edit(&Outgoing { unsure_for: None, ..outgoing }, message, &buttons).await.map(|()| None)
-                }
-                None => api.post(&outgoing, &buttons).await,
-            };
-        }
-        if let Some(preview) = &reply.replaces {
-            match api.edit(&Outgoing { unsure_for: None, ..outgoing.clone() }, preview, &[]).await {
-                // The preview was deleted, so the answer needs a message of its own.
-                Err(SendError::Refused(_)) => api.reserve(&self.address).await,
-                edited => return edited.map(|()| Some(preview.clone())),
+            match edited {
+                // A card that is gone needs no edit, but an answer whose preview is gone needs a message of its own.
+                Err(SendError::Refused(_)) if face.is_some() => return Ok(None),
+                Err(SendError::Refused(_)) => bot.api.reserve(&self.address).await,
+                edited => return edited.map(|()| reply.replaces.clone()),
             }
         }
-        api.post(&outgoing, &[]).await
+        match &whisper {
+            Some(whisper) => bot.api.whisper(&outgoing, whisper, None, buttons).await,
+            None => bot.api.post(&outgoing, buttons).await,
+        }
     }
 
     /// Tells a card or the chat log which message shows it, or a tenant that none does.
-    async fn note_delivery(
-        &self,
-        reply: &outbox::Model,
-        card: Option<&cards::Model>,
-        message: Option<&str>,
-        attempt: &Attempt,
-    ) -> Result<()> {
+    async fn note_delivery(&self, reply: &outbox::Model, message: Option<&str>, attempt: &Attempt) -> Result<()> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
-        match (card, message, attempt) {
-            (Some(card), Some(message), _) => gate.store.record_delivery(&card.id, Ok(message)).await?,
-            (Some(card), None, Attempt::Failed(cause)) if card.message.is_none() => {
-                gate.store.record_delivery(&card.id, Err(cause)).await?;
-                gate.note_incident(bot, "card_undelivered", &format!("a card waits in the dashboard only: {cause}"));
-            }
+        match (&reply.card, message, attempt) {
+            (Some(card), Some(message), _) => gate.record_shown(bot, card, Ok(message)).await?,
+            (Some(card), None, Attempt::Failed(cause)) => gate.record_shown(bot, card, Err(cause)).await?,
             (None, Some(message), _) if reply.reply_to.is_some() => {
                 let unsent = bot.key_of(&self.address, &format!("turn:{}", reply.turn));
                 gate.log_chat(Change::Sent(unsent, message.to_owned()));

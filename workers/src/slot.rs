@@ -30,6 +30,7 @@ pub(crate) struct Slot {
     pub(crate) revoked: CancellationToken,
     /// The conversations that have a task, and whether each has had news since it last looked.
     pub(crate) awake: Mutex<HashMap<String, bool>>,
+    pub(crate) tidying: crate::tidying::Tidying,
     pub(crate) span: tracing::Span,
 }
 
@@ -54,6 +55,7 @@ impl Slot {
                 persist(Some(&stop), || worker.gate.store.report_revision(&row.tenant_id, &worker.id, head.number))
                     .await?;
                 loaded.get_or_init(|| Arc::clone(&slot));
+                slot.tidy();
                 slot.wake_own_backlog().await?;
                 connection::receive(&slot, &row, &mut reporter).await
             };
@@ -90,8 +92,8 @@ impl Slot {
     ) -> Result<Self> {
         let bot = persist(Some(stop), || worker.gate.store.bot_by_id(&row.bot_id)).await?;
         let bot = Arc::new(worker.gate.live_bot(bot.ok_or(GateError::NotFound("bot"))?)?);
-        let (revoked, awake) = Default::default();
-        Ok(Self { worker: Arc::clone(worker), bot, fence, stop: stop.clone(), revoked, awake, span })
+        let (revoked, awake, tidying) = Default::default();
+        Ok(Self { worker: Arc::clone(worker), bot, fence, stop: stop.clone(), revoked, awake, tidying, span })
     }
 
     /// Goes on with what the last holder left.

@@ -73,6 +73,12 @@ pub(crate) async fn run(worker: Arc<Worker>) {
                     Ok(())
                 }
                 Ok(Notice::Work { bot }) if this.running.keys().any(|(held, _)| *held == bot) => this.wake_backlog().await,
+                // It follows each new revision that comes into force here, and news of chats.
+                Ok(Notice::Bots { tenant }) => {
+                    let slots = this.running.values().filter(|running| running.row.tenant_id == tenant);
+                    slots.filter_map(|running| running.slot.get()).for_each(Slot::tidy);
+                    Ok(())
+                }
                 Ok(Notice::Interrupt { task }) => {
                     worker.agents.interrupts.send(&task);
                     Ok(())

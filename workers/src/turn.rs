@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use postern_agent::LONGEST_ANSWER;
 use postern_cluster::Notice;
-use postern_gate::{Admitted, GateError, Rechecked, Result, Revision};
+use postern_gate::{Admitted, Aside, GateError, Rechecked, Result, Revision, address_in};
 use postern_policy::{Outcome, Reason};
 use postern_store::{
     StoreError,
@@ -18,19 +18,24 @@ use tokio::time::Instant;
 use tracing::Instrument;
 
 use crate::{
-    commands,
     conversation::{Conversation, Step},
     retry::persist,
 };
 
 const MOST_MERGED: u64 = 20;
+/// Telegram sends an album as a message for each part.
+const ALBUM_GATHERS: Duration = Duration::from_secs(1);
 /// The longest between two of a task's saved steps: the model's time, look-ups, downloads and the database.
 const LONGEST_STEP: Duration = LONGEST_ANSWER.saturating_add(Duration::from_secs(90));
 
 impl Conversation {
     pub(crate) async fn take_turn(&self) -> Result<Step> {
         let (slot, gate, tenant) = (&self.slot, self.slot.gate(), &self.slot.bot.row.tenant_id);
-        let waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
+        let mut waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
+        if waiting.first().is_some_and(is_of_album) {
+            tokio::time::sleep(ALBUM_GATHERS).await;
+            waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
+        }
         let Some(first) = waiting.first() else { return Ok(Step::Idle) };
         // A command waits for no model, and `/stop` must get through to someone whose share is full.
         let room = async {
@@ -69,7 +74,11 @@ impl Conversation {
         let (gate, tenant) = (self.slot.gate(), &self.slot.bot.row.tenant_id);
         said.into_iter().for_each(|line| gate.log_chat(Change::Add(Box::new(line))));
         let cards = finish.task.iter().flat_map(|task| &task.cards).filter_map(|card| card.shown_in.as_ref().ok());
-        let elsewhere = cards.chain(&finish.notes).map(|note| &note.conversation).chain([&finish.conversation]);
+        let elsewhere = cards
+            .chain(&finish.notes)
+            .map(|note| &note.conversation)
+            .chain([&finish.conversation])
+            .chain(&finish.route);
         elsewhere.filter(|key| **key != self.key).for_each(|key| self.slot.wake(key.clone()));
         if finish.task.is_some_and(|task| task.progress.calls().next().is_some()) {
             gate.cluster.publish(Notice::Tasks { tenant: tenant.clone() }).await;
@@ -90,51 +99,64 @@ impl Conversation {
         }
         let mut admitted: Vec<Admitted> =
             rows.iter().filter_map(|row| serde_json::from_str(&row.payload).ok()).collect();
-        let Some(last) = admitted.pop() else { return Ok(turn.dropped("unreadable".to_owned())) };
+        let Some(mut last) = admitted.pop() else { return Ok(turn.dropped("unreadable".to_owned())) };
         if let Some(notice) = &last.notice {
-            return Ok(self.reply(notice, None).into());
+            return Ok(self.reply(&last, notice).into());
         }
         if let Some(taken_over) = turn.take_over().await? {
             return Ok(taken_over);
         }
 
         let Rechecked { event, ruling, in_doubt } = gate.recheck(bot, policy, &last.message.event).await?;
-        let reply_to = event.chat.as_ref().map(|_| event.message_id.clone());
+        // The group has become a supergroup meanwhile.
+        if let Some(chat) =
+            event.chat.as_ref().filter(|chat| last.message.event.chat.as_ref().is_some_and(|old| old.id != chat.id))
+        {
+            (last.message.address, last.message.event.chat) = (address_in(chat.id), Some(chat.clone()));
+            last.message.event.message_id.clear();
+        }
         match (ruling.outcome, event.command.as_deref()) {
             (Outcome::Answer, _) => {
                 let earlier = admitted.into_iter().map(|admitted| admitted.message).collect();
                 let request = Request { seqs: rows.iter().map(|row| row.seq).collect(), earlier, last };
                 turn.start(request, Standing { head: Arc::clone(head), event, in_doubt }).await
             }
-            (Outcome::Command, Some(command @ ("tasks" | "steer" | "stop"))) => {
-                let (reply, notes) = self.run_task_command(command, &last, ruling.tier).await?;
-                Ok(Finish { notes, ..self.reply(&reply, reply_to) }.into())
-            }
-            (Outcome::Command, Some(command)) => {
-                let result = commands::run(command, &event, &ruling);
-                Ok(Finish { forget: result.forgets, ..self.reply(&result.reply, reply_to) }.into())
-            }
+            (Outcome::Command, Some(command)) => Ok(self.run_command(command, &last, head, &ruling).await?.into()),
             _ if in_doubt => {
                 let cause = "the platform did not say whether the sender is still admitted".to_owned();
                 gate.note_incident(bot, "lookup_failed", &cause);
-                Ok(Finish { ending: Ending::Failed(cause), ..self.reply(APOLOGY, reply_to) }.into())
+                Ok(Finish { ending: Ending::Failed(cause), ..self.reply(&last, APOLOGY) }.into())
             }
             _ => {
                 gate.log_decision(bot.record_of(head.number, &event, &ruling));
-                Ok(turn.dropped(ruling.reason.map_or(ruling.outcome.as_str(), Reason::as_str).to_owned()))
+                let ending = Ending::Dropped(ruling.reason.map_or(ruling.outcome.as_str(), Reason::as_str).to_owned());
+                // A native command shows a placeholder until it is answered.
+                let words = if last.aside.as_ref().is_some_and(Aside::is_native) {
+                    "That is no longer open to you."
+                } else {
+                    ""
+                };
+                Ok(Finish { ending, ..self.reply(&last, words) }.into())
             }
         }
     }
 
-    /// A turn's end that sends a few words of Postern's own here.
-    fn reply(&self, markdown: &str, reply_to: Option<String>) -> Finish {
+    /// A turn's end that answers a message with a few words of Postern's own.
+    pub(crate) fn reply(&self, asked: &Admitted, markdown: &str) -> Finish {
+        let (event, route) = (&asked.message.event, asked.aside.as_ref().map(Aside::key));
+        let reply_to =
+            Some(event.message_id.clone()).filter(|id| event.chat.is_some() && route.is_none() && !id.is_empty());
         let chunks = chunks_of(&*self.slot.bot.api, markdown);
-        Finish { conversation: self.key.clone(), chunks, reply_to, ..Finish::default() }
+        Finish { conversation: self.key.clone(), chunks, reply_to, route, ..Finish::default() }
     }
 
     fn is_for_commands(&self) -> bool {
         self.key != postern_gate::to_json(&self.address)
     }
+}
+
+fn is_of_album(row: &inbox::Model) -> bool {
+    row.payload.contains("\"album\":\"")
 }
 
 /// The first message, and those right behind it that the head revision gave the same sender the same access for.

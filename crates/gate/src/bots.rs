@@ -4,12 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use postern_chat::{Adapter, Bot, Delivery, Identity, Webhook};
 use postern_cluster::Notice;
-use postern_policy::Platform;
+use postern_policy::{Id, Platform};
 use postern_store::{Actor, bots};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::{Instant, sleep};
 
-use crate::{Gate, GateError, Head, MOST_SHARDS, Result, to_json};
+use crate::{Gate, GateError, Head, MOST_SHARDS, Result, hubs::Fenced, names::Names, to_json};
 
 /// The status of a bot whose tenant's head revision does not compile.
 pub const POLICY_UNREADABLE: &str = "policy_unreadable";
@@ -31,6 +31,19 @@ pub struct LiveBot {
     pub platform: Platform,
     pub api: Arc<dyn Bot>,
     pub head: Arc<Head>,
+    pub(crate) names: Names,
+}
+
+impl LiveBot {
+    /// Its own user id.
+    pub fn id(&self) -> Result<Id> {
+        Ok(identity(&self.row)?.id)
+    }
+
+    /// Whether it is one of the installation's own bots.
+    pub fn is_hub(&self) -> bool {
+        self.row.tenant_id == postern_store::hubs::TENANT
+    }
 }
 
 impl Gate {
@@ -44,6 +57,13 @@ impl Gate {
     ) -> Result<bots::Model> {
         let BotRequest { platform, token, sandbox, webhook } = request;
         let saved = self.store.bot(tenant, name).await?;
+        match &saved {
+            Some(saved) if saved.is_shared() => {
+                return Err(GateError::Refused(format!("`{name}` is the shared bot, which takes no token")));
+            }
+            None if tenant != postern_store::hubs::TENANT => self.check_bot_quota(tenant).await?,
+            _ => {}
+        }
         let head = self.head(tenant).await?;
         let in_policy = head.policy().ok().and_then(|policy| policy.platform_of(name)).map(Platform::as_str);
         let mut known = in_policy.into_iter().chain(saved.as_ref().map(|saved| saved.platform.as_str()));
@@ -84,6 +104,9 @@ impl Gate {
 
     /// Checks a saved bot's token and settings again. A bot that was parked, or whose settings changed, reconnects.
     pub async fn recheck_bot(&self, bot: &bots::Model, actor: &Actor) -> Result<bots::Model> {
+        if bot.is_shared() {
+            return Ok(bot.clone());
+        }
         let token = self.store.bot_token(bot)?;
         let request = BotRequest { platform: identity(bot)?.id.platform(), token, sandbox: bot.sandbox, webhook: None };
         self.connect_bot(&bot.tenant_id, &bot.name, request, actor).await
@@ -116,7 +139,12 @@ impl Gate {
         let identity = identity(&row)?;
         let platform = identity.id.platform();
         let api = self.adapter(platform, row.sandbox)?.bot(identity, self.store.bot_token(&row)?);
-        Ok(LiveBot { head: self.heads.of(&row.tenant_id), row, platform, api })
+        let api = if row.is_shared() { Arc::new(Fenced::new(self, &row, api)) } else { api };
+        Ok(self.live_bot_on(row, platform, api))
+    }
+
+    pub(crate) fn live_bot_on(&self, row: bots::Model, platform: Platform, api: Arc<dyn Bot>) -> LiveBot {
+        LiveBot { head: self.heads.of(&row.tenant_id), row, platform, api, names: Names::default() }
     }
 
     /// How a bot's updates are to arrive. Without a public URL it polls, whatever was saved.
@@ -150,7 +178,7 @@ impl Gate {
         Ok(())
     }
 
-    fn adapter(&self, platform: Platform, sandbox: bool) -> Result<&dyn Adapter> {
+    pub(crate) fn adapter(&self, platform: Platform, sandbox: bool) -> Result<&dyn Adapter> {
         let adapters = match &self.sandbox {
             _ if !sandbox => &self.adapters,
             Some(link) => &link.adapters,
@@ -160,7 +188,7 @@ impl Gate {
     }
 }
 
-fn identity(bot: &bots::Model) -> Result<Identity> {
-    let id = bot.platform_id.parse().map_err(|_| GateError::NotFound("platform"))?;
+pub(crate) fn identity(bot: &bots::Model) -> Result<Identity> {
+    let id = bot.user_id().parse().map_err(|_| GateError::NotFound("platform"))?;
     Ok(Identity { id, username: bot.username.clone() })
 }

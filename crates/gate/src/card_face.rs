@@ -46,7 +46,8 @@ pub(crate) fn choices(card: &cards::Model) -> Vec<(Choice, String)> {
         Kind::Question => {
             let options = calls.first().and_then(|call| call.arguments.get("options")?.as_array());
             let labels = options.into_iter().flatten().filter_map(|option| option.as_str().map(str::to_owned));
-            return labels.enumerate().map(|(index, label)| (Choice::Option(index), label)).collect();
+            let options = labels.enumerate().map(|(index, label)| (Choice::Option(index), label));
+            return options.chain([(Choice::Correct, "Write an answer".to_owned())]).collect();
         }
         Kind::Outcome => &["It happened", "It did not happen"],
         _ if calls.len() > 1 => &["Approve all", "Deny all", "Deny with a correction"],
@@ -57,7 +58,7 @@ pub(crate) fn choices(card: &cards::Model) -> Vec<(Choice, String)> {
 
 /// A card's message as it should now be: its Markdown and its buttons.
 pub fn card_face(card: &cards::Model) -> (String, Vec<Button>) {
-    let by = literal(card.decided_by_name.as_deref().unwrap_or_default());
+    let by = card.decider().map_or("an admin".to_owned(), literal);
     let verdict = match (card.state_at(now()), card.kind) {
         (State::Pending, _) => {
             let button = |(choice, label): (Choice, String)| {

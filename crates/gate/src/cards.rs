@@ -19,7 +19,8 @@ pub fn may_decide(policy: &Policy, kind: Kind, requester: &str, person: Id) -> b
     match kind {
         Kind::Ask | Kind::Question => is_requester || is_owner,
         Kind::Review | Kind::Loan => is_owner,
-        Kind::Outcome => is_requester,
+        // A chat that posts as itself can press nothing.
+        Kind::Outcome => is_requester || (is_owner && !requester.parse().is_ok_and(Id::is_user)),
     }
 }
 
@@ -72,7 +73,7 @@ impl Gate {
         self.tasks_changed(&task.tenant_id, &task.bot_id).await;
     }
 
-    async fn tasks_changed(&self, tenant: &str, bot: &str) {
+    pub(crate) async fn tasks_changed(&self, tenant: &str, bot: &str) {
         self.cluster.publish(Notice::Work { bot: bot.to_owned() }).await;
         self.cluster.publish(Notice::Tasks { tenant: tenant.to_owned() }).await;
     }

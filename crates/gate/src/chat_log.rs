@@ -99,11 +99,12 @@ impl Gate {
         let (sender, context) = (&message.event.sender, ruling.rule.context());
         if sender.bot && ruling.tier < Tier::Member {
             let id = sender.id.to_string();
-            if self.store.bots(&bot.row.tenant_id).await?.iter().any(|peer| peer.platform_id == id) {
+            if self.store.bots(&bot.row.tenant_id).await?.iter().any(|peer| peer.user_id() == id) {
                 return Ok(("peer", context.peers));
             }
         }
-        Ok((ruling.tier.as_str(), ruling.tier >= Tier::Member || context.from == ContextFrom::All))
+        let tier = if sender.bot && ruling.tier >= Tier::Member { "member bot" } else { ruling.tier.as_str() };
+        Ok((tier, ruling.tier >= Tier::Member || context.from == ContextFrom::All))
     }
 }
 
@@ -123,7 +124,7 @@ impl LiveBot {
             channel: None,
             conversation: conversation.to_owned(),
             message: message.to_owned(),
-            sender: self.row.platform_id.clone(),
+            sender: self.row.user_id().to_owned(),
             username: self.row.username.clone(),
             name: self.row.username.clone(),
             tier: "bot".to_owned(),

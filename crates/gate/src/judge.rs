@@ -43,6 +43,7 @@ impl Gate {
         event.at = Some(now);
         event.facts.clear();
         event.sender.status = None;
+        self.apply_pins(bot, Some(event)).await?;
         self.add_hook_inputs(bot, policy, event).await?;
 
         let mut ruling = decide(event);

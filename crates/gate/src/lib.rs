@@ -6,21 +6,29 @@ mod card_face;
 mod cards;
 mod chat_log;
 mod error;
+mod faces;
 mod fleet;
 mod heads;
 pub mod hosting;
+mod hubs;
+mod install_link;
 mod intake;
+mod interactions;
 mod judge;
 mod log;
 pub mod metrics;
 mod mutation;
+mod names;
 mod notices;
 mod options;
 mod owner_code;
+mod panel;
+mod petitions;
 mod presses;
 mod publish;
 mod quotas;
 mod recheck;
+mod route;
 mod sightings;
 
 use std::sync::Arc;
@@ -37,16 +45,22 @@ pub use crate::{
     cards::{LONGEST_CORRECTION, may_decide},
     chat_log::{line_of, spoken_line},
     error::{GateError, Result},
+    faces::Face,
     fleet::MOST_SHARDS,
     heads::{Head, Revision},
+    hubs::CHOOSE,
     intake::Admitted,
     metrics::Metrics,
     options::Options,
     owner_code::OwnerCode,
+    panel::PANEL_PREFIX,
+    petitions::{dm_members_with, own_agent},
     presses::actor_of,
     publish::{Draft, Publication, Published, Review},
     quotas::chat_of,
     recheck::Rechecked,
+    route::{Aside, Route},
+    sightings::address_in,
 };
 
 /// The sandbox that an installation offers beside the real platforms.

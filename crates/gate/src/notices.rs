@@ -1,23 +1,44 @@
-//! What the gate itself tells someone who is turned away. It always goes to their DM.
+//! What the gate itself tells people, and where it finds them.
 
 use std::time::Duration;
 
 use postern_chat::{Address, Message};
-use postern_cluster::{Budget, Rate};
-use postern_policy::{Event, Id, Outcome, Policy, Reason, Ruling};
+use postern_cluster::{Budget, Notice, Rate};
+use postern_policy::{Id, Outcome, Policy, Reason, Ruling};
+use postern_store::{bots, outbox::Note};
 use tokio::time::timeout;
 
-use crate::{Gate, LiveBot, judge::LOOK_UP_PATIENCE};
+use crate::{Gate, LiveBot, Result, judge::LOOK_UP_PATIENCE, petitions::Pairing, to_json};
 
-const ASK_FOR_ACCESS: &str = "This bot is private. To ask for access, give its owner your id: `{sender_id}`";
 const HOURLY: Rate = Rate::Window { limit: 1, per: Duration::from_secs(3600) };
+/// A member who runs a closed command is told each time, short of a flood.
+const OFTEN: Rate = Rate::Window { limit: 5, per: Duration::from_secs(60) };
 
 impl Gate {
-    /// What a ruling has to say to its sender, at most hourly.
-    pub(crate) async fn notice_for(&self, bot: &LiveBot, event: &Event, ruling: &Ruling<'_>) -> Option<String> {
-        let text = match (ruling.outcome, ruling.reason) {
-            _ if event.sender.bot || !event.sender.id.is_user() => None,
-            (Outcome::Pair, _) => Some(ASK_FOR_ACCESS),
+    /// What someone who is turned away is told, privately: mostly once an hour, but always for a native command.
+    pub(crate) async fn notice_for(
+        &self,
+        bot: &LiveBot,
+        message: &Message,
+        outcome: Outcome,
+        ruling: &Ruling<'_>,
+        is_native: bool,
+    ) -> Result<Option<String>> {
+        let (event, sender) = (&message.event, message.event.sender.id.to_string());
+        let text = match (outcome, ruling.reason) {
+            _ if event.sender.bot || event.business || !event.sender.id.is_user() => None,
+            (Outcome::Pair, _) => match self.pair(bot, message).await? {
+                Pairing::Code(code, is_new) => {
+                    let words = format!(
+                        "This bot is private. Give its owner your pairing code, `{code}`, within an hour. Your id is `{sender}`."
+                    );
+                    return Ok((is_new || is_native).then_some(words));
+                }
+                Pairing::Denied => None,
+                Pairing::Full => {
+                    Some("This bot is private, and too many people are asking for access. Please try later.")
+                }
+            },
             (Outcome::Decline, _) => ruling.rule.decline(),
             (Outcome::Refuse, _) => Some("That command is not open to you here."),
             (Outcome::Limited, Some(Reason::Turns)) => {
@@ -25,11 +46,35 @@ impl Gate {
             }
             (Outcome::Limited, _) => Some("This bot has used up its budget. Please try again later."),
             _ => None,
-        }?;
-        let sender = event.sender.id.to_string();
-        let key = format!("notice:{}:{sender}:{}", bot.row.id, ruling.outcome.as_str());
-        self.cluster.take(&[Budget { key, rate: HOURLY }]).await.ok()?;
-        Some(text.replace("{sender_id}", &sender))
+        };
+        let Some(text) = text else { return Ok(None) };
+        let key = format!("notice:{}:{sender}:{}", bot.row.id, outcome.as_str());
+        let rate = if outcome == Outcome::Refuse { OFTEN } else { HOURLY };
+        let is_due = is_native || self.cluster.take(&[Budget { key, rate }]).await.is_ok();
+        Ok(is_due.then(|| text.replace("{sender_id}", &sender)))
+    }
+
+    /// Has a bot send a few words of Postern's own.
+    pub async fn say(&self, bot: &LiveBot, address: &Address, markdown: &str) -> Result<()> {
+        let chunks = bot.api.render(markdown).into_iter().map(|chunk| chunk.0).collect();
+        self.store.queue_note(&bot.row, &Note { conversation: to_json(address), chunks }).await?;
+        self.cluster.publish(Notice::Work { bot: bot.row.id.clone() }).await;
+        Ok(())
+    }
+
+    /// The id that `named` is, or that the one bearer of that `@username` in the bot's chat log has; or why there is none.
+    pub async fn person_named(&self, bot: &bots::Model, named: &str) -> Result<Result<Id, String>> {
+        let ids = match named.strip_prefix('@').filter(|name| !name.is_empty()) {
+            Some(username) => self.store.bearers_of(bot, username).await?,
+            None => vec![named.to_owned()],
+        };
+        Ok(match ids.as_slice() {
+            [id] => id.parse().map_err(|error: postern_policy::IdError| error.to_string()),
+            [] => Err(format!(
+                "{named} has not written in a chat that this bot serves; ask for their id, which `/whoami` shows"
+            )),
+            _ => Err(format!("{named} has been the name of {}; use the id that is meant", ids.join(" and "))),
+        })
     }
 }
 
@@ -40,6 +85,15 @@ impl LiveBot {
         let mut owners: Vec<_> = policy.document().owners().filter(is_here).collect();
         owners.sort();
         owners
+    }
+
+    /// Where cards for owners go: the approvals chat, or else the first owner's DM.
+    pub async fn approvals_address(&self, policy: &Policy) -> Result<Address, String> {
+        let named = policy.document().bots.get(&self.row.name).and_then(|entry| entry.approvals_chat);
+        self.address_of(
+            named.or_else(|| self.owners(policy).first().copied()).ok_or("this bot's platform has no owner")?,
+        )
+        .await
     }
 
     /// The address of a person's DM, a channel or a group; or why there is none.

@@ -23,8 +23,7 @@ pub struct OwnerCode {
 impl Gate {
     /// Makes a new code for a bot, in place of its last.
     pub async fn create_owner_code(&self, bot: &bots::Model, actor: &Actor) -> Result<OwnerCode> {
-        let letters = (0..LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
-        let code = OwnerCode { code: PREFIX.chars().chain(letters).collect(), expires_at: now() + LIFE };
+        let code = OwnerCode { code: format!("{PREFIX}{}", random_code(LENGTH)), expires_at: now() + LIFE };
         self.store.put_owner_code(bot, &code.code, code.expires_at, actor).await?;
         Ok(code)
     }
@@ -62,8 +61,12 @@ impl Gate {
     }
 }
 
+pub(crate) fn random_code(length: usize) -> String {
+    (0..length).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from)).collect()
+}
+
 /// Finds a code however it was pasted: in either case, in backticks, or after `/start`.
-fn code_in(text: &str) -> Option<String> {
+pub(crate) fn code_in(text: &str) -> Option<String> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
         .filter(|word| word.len() == PREFIX.len() + LENGTH)
         .map(str::to_ascii_uppercase)

@@ -34,6 +34,16 @@ pub enum Relation {}
 impl ActiveModelBehavior for ActiveModel {}
 
 impl Model {
+    /// Whether it is a tenant's handle on the installation's shared bot.
+    pub fn is_shared(&self) -> bool {
+        self.platform_id.contains('/')
+    }
+
+    /// Its own user id. In a handle's `platform_id` the tenant's id follows that, since each must be unique.
+    pub fn user_id(&self) -> &str {
+        self.platform_id.split('/').next().unwrap_or_default()
+    }
+
     /// Whether the platform posts its updates to the server.
     pub fn uses_webhook(&self) -> bool {
         self.webhook_secret.is_some()
@@ -117,6 +127,21 @@ impl Store {
         self.keys.open(&place(&bot.tenant_id, "token", &bot.id), &bot.token)
     }
 
+    /// Whether two bots have one token.
+    pub fn have_same_token(&self, one: &Model, other: &Model) -> Result<bool> {
+        Ok(self.bot_token(one)?.expose_secret() == self.bot_token(other)?.expose_secret())
+    }
+
+    /// Seals what answers one of a bot's commands. It is good for minutes, so no rotation of keys follows it.
+    pub fn seal_handle(&self, bot: &Model, handle: &SecretString) -> Result<String> {
+        self.keys.seal(&place(&bot.tenant_id, "handle", &bot.id), handle)
+    }
+
+    /// Opens what [`Store::seal_handle`] sealed.
+    pub fn open_handle(&self, bot: &Model, sealed: &str) -> Result<SecretString> {
+        self.keys.open(&place(&bot.tenant_id, "handle", &bot.id), sealed)
+    }
+
     /// The secret that comes with calls to a bot's webhook, unsealed.
     pub fn bot_webhook_secret(&self, bot: &Model) -> Result<Option<SecretString>> {
         let place = place(&bot.tenant_id, "webhook_secret", &bot.id);
@@ -155,6 +180,8 @@ impl Store {
             "DELETE FROM chats WHERE bot_id = $1",
             "DELETE FROM chat_log WHERE bot_id = $1",
             "DELETE FROM tasks WHERE bot_id = $1",
+            "DELETE FROM petitions WHERE bot_id = $1",
+            "DELETE FROM menus WHERE bot_id = $1",
         ] {
             db.execute_raw(self.sql(write, [bot.into()])).await?;
         }

@@ -27,7 +27,8 @@ pub struct Model {
     /// In lower case.
     pub username: String,
     pub name: String,
-    /// The sender's tier when they spoke; `bot` for this bot and `peer` for another of the tenant's.
+    /// The sender's tier when they spoke; `bot` for this bot, `member bot` for one that is admitted, and `peer` for
+    /// another of the tenant's that is not.
     pub tier: String,
     /// `None` if the rule hid it from the agent, or it was deleted.
     pub text: Option<String>,
@@ -122,6 +123,22 @@ impl Store {
     pub async fn logged_message(&self, bot: &str, chat: &str, message: &str) -> Result<Option<Model>> {
         let in_chat = Entity::find().filter(Column::BotId.eq(bot)).filter(Column::Chat.eq(chat));
         Ok(in_chat.filter(Column::Message.eq(storable(message))).one(&self.reader).await?)
+    }
+
+    /// The decision on a message of a chat (empty for a DM), or with no `message` the latest there on one that is no command.
+    pub async fn decision_on(
+        &self,
+        bot: &bots::Model,
+        chat: &str,
+        message: Option<&str>,
+    ) -> Result<Option<crate::decisions::Model>> {
+        let select = "SELECT * FROM decisions WHERE tenant_id = $1 AND bot = $2 AND COALESCE(chat, '') = $3
+                AND event LIKE $4 AND event NOT LIKE '%\"press\":true%' AND event NOT LIKE $5
+            ORDER BY id DESC LIMIT 1";
+        let (wanted, unwanted) =
+            message.map_or(("%".to_owned(), "%\"command\":\"%"), |id| (format!("%\"message_id\":\"{id}\"%"), ""));
+        let values = [(&bot.tenant_id).into(), (&bot.name).into(), chat.into(), wanted.into(), unwanted.into()];
+        Ok(crate::decisions::Entity::find().from_raw_sql(self.sql(select, values)).one(&self.searcher).await?)
     }
 
     /// The ids of those whom a bot has heard under a user name.

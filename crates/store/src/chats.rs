@@ -82,22 +82,14 @@ impl Store {
         self.change(update, [(&bot.id).into(), chat.into()]).await.map(drop)
     }
 
-    /// Records a group's new id, and moves the conversation there. `from` and `to` are each a chat and its conversation.
-    pub async fn record_move(&self, bot: &bots::Model, from: [&str; 2], to: [&str; 2]) -> Result<()> {
-        for (update, from, to) in [
-            ("UPDATE chats SET moved_to = $3, present = FALSE WHERE bot_id = $1 AND chat = $2", from[0], to[0]),
-            ("UPDATE lines SET conversation = $3 WHERE bot_id = $1 AND conversation = $2", from[1], to[1]),
-            ("UPDATE tasks SET conversation = $3 WHERE bot_id = $1 AND conversation = $2", from[1], to[1]),
-        ] {
-            self.change(update, [(&bot.id).into(), from.into(), to.into()]).await?;
-        }
-        Ok(())
+    /// One of a bot's chats.
+    pub async fn chat(&self, bot: &bots::Model, chat: &str) -> Result<Option<Model>> {
+        Ok(Entity::find_by_id((bot.id.clone(), chat.to_owned())).one(&self.reader).await?)
     }
 
     /// The id that a group has now, if it got a new one.
     pub async fn moved_to(&self, bot: &bots::Model, chat: &str) -> Result<Option<String>> {
-        let found = Entity::find_by_id((bot.id.clone(), chat.to_owned())).one(&self.reader).await?;
-        Ok(found.and_then(|chat| chat.moved_to))
+        Ok(self.chat(bot, chat).await?.and_then(|chat| chat.moved_to))
     }
 
     /// A bot's chats, by name.

@@ -32,7 +32,7 @@ pub struct Model {
     pub created_at: i64,
     /// The `seq` of the first message of its turn; 0 if it answers none.
     pub turn: i64,
-    /// Instead of a chunk, it shows this card as the card stands when it is sent.
+    /// With no chunk, it shows this card as the card stands when it is sent. With one, it is a part of the card.
     pub card: Option<String>,
     /// The preview that it takes the place of.
     pub replaces: Option<String>,
@@ -88,9 +88,9 @@ pub struct Note {
 
 impl Store {
     /// Queues a note that answers no message.
-    pub async fn queue_note(&self, tenant: &str, fence: &Fence, note: &Note) -> Result<()> {
+    pub async fn queue_note(&self, bot: &crate::bots::Model, note: &Note) -> Result<()> {
         let transaction = self.begin().await?;
-        self.queue_chunks(&transaction, Origin { tenant, bot: &fence.bot_id, shard: fence.shard, turn: 0 }, note)
+        self.queue_chunks(&transaction, Origin { tenant: &bot.tenant_id, bot: &bot.id, shard: 0, turn: 0 }, note)
             .await?;
         Ok(transaction.commit().await?)
     }

@@ -49,6 +49,10 @@ pub struct Finish {
     pub reply_to: Option<String>,
     /// The preview whose place the first chunk takes.
     pub replaces: Option<String>,
+    /// Where the reply goes, if not to `conversation`.
+    pub route: Option<String>,
+    /// A card that follows the reply.
+    pub card: Option<String>,
     pub notes: Vec<Note>,
     /// How it leaves its task.
     pub task: Option<Rest>,
@@ -95,9 +99,13 @@ impl Store {
         self.extend_conversation(&transaction, tenant, bot, finish).await?;
         let origin = Origin { tenant, bot, shard: claimant.fence.shard, turn };
         let (mut reply_to, mut replaces) = (finish.reply_to.as_deref(), finish.replaces.as_deref());
+        let conversation = finish.route.as_ref().unwrap_or(&finish.conversation);
         for chunk in &finish.chunks {
-            let (conversation, reply_to, replaces) = (&finish.conversation, reply_to.take(), replaces.take());
+            let (reply_to, replaces) = (reply_to.take(), replaces.take());
             self.queue(&transaction, origin, Queued { conversation, chunk, reply_to, replaces, card: None }).await?;
+        }
+        if let Some(card) = finish.card.as_deref() {
+            self.queue(&transaction, origin, Queued { conversation, card: Some(card), ..Queued::default() }).await?;
         }
         for note in &finish.notes {
             self.queue_chunks(&transaction, origin, note).await?;

@@ -1,7 +1,7 @@
 //! Raising cards: what they say, where they go, and how long an approval holds.
 
 use postern_gate::{Result, is_hidden, literal, may_decide, to_json};
-use postern_policy::{Id, Policy};
+use postern_policy::Policy;
 use postern_store::{
     cards::{self, Kind, LIFETIME, Raised, Shown, State},
     new_id, now,
@@ -9,7 +9,7 @@ use postern_store::{
 };
 use serde_json::Value;
 
-use crate::{chunks_of, run::Run};
+use crate::run::Run;
 
 /// Room for the line that says who decided.
 const ROOM_FOR_VERDICT: usize = 250;
@@ -40,12 +40,13 @@ impl Run<'_> {
             let (heading, mut text) = (self.heading(kind), format!("{}\n\n{}", self.heading(kind), body(kind, &calls)));
             let mut chunks = Vec::new();
             if bot.api.render(&format!("{text}\n\n{}", "x".repeat(ROOM_FOR_VERDICT))).len() > 1 {
-                chunks = chunks_of(&*bot.api, &text);
+                // Never cut short, as an answer would be.
+                chunks = bot.api.render(&text).into_iter().map(|chunk| chunk.0).collect();
                 text = format!("{heading}\n\nThis is about the {} messages above.", chunks.len());
             }
             let conversation = self.conversation_for(kind, head.policy()?).await;
             if let Err(cause) = &conversation {
-                gate.note_incident(bot, "card_undelivered", &format!("a card waits in the dashboard only: {cause}"));
+                gate.note_undelivered(bot, cause);
             }
             let shown_in = conversation.map(|conversation| Note { conversation, chunks });
             let listens_to = (kind == Kind::Question).then(|| self.task.requester.clone());
@@ -60,10 +61,7 @@ impl Run<'_> {
         if may_decide(policy, kind, &self.task.requester, self.request.event().sender.id) {
             return Ok(self.task.conversation.clone());
         }
-        let named = policy.document().bots.get(&bot.row.name).and_then(|entry| entry.approvals_chat);
-        let place: Id =
-            named.or_else(|| bot.owners(policy).first().copied()).ok_or("this bot's platform has no owner")?;
-        Ok(to_json(&bot.address_of(place).await?))
+        Ok(to_json(&bot.approvals_address(policy).await?))
     }
 
     fn heading(&self, kind: Kind) -> String {

@@ -75,6 +75,11 @@ impl Run<'_> {
             event.message_id,
             Utc::now().date_naive(),
         );
+        if self.request.is_private() {
+            own.push_str(
+                " This task is private: only they see it and your answer, so post nothing in the chat unasked.",
+            );
+        }
         if left_out > 0 {
             own.push_str(&format!(" Recent messages from non-members that are left out: {left_out}."));
         }

@@ -7,7 +7,7 @@ use postern_gate::{Result, line_of};
 use postern_store::{
     cards::{Kind, Shown},
     lines::Line,
-    tasks::{Rest, State, Step},
+    tasks::{CallState, Rest, State, Step},
     turns::{Ending, Finish},
 };
 use tokio::task::spawn_blocking;
@@ -55,7 +55,7 @@ impl Run<'_> {
             Halt::Interrupted => (State::Running, None),
             Halt::Failed(incident, cause) => {
                 ending = self.failed(incident, cause);
-                (State::Failed, Some(APOLOGY.to_owned()))
+                (State::Failed, Some(self.cut_short(APOLOGY)))
             }
             Halt::Dropped(reason) => {
                 ending = Ending::Dropped(reason.to_owned());
@@ -69,13 +69,21 @@ impl Run<'_> {
             (state, words, chunks) = (State::Failed, None, self.render(Some(APOLOGY)).await?);
         }
         let replaces = self.progress.preview.take();
-        if chunks.is_empty() && replaces.is_some() {
-            chunks = self.render(Some("(Not finished.)")).await?;
+        // Neither a preview nor a command's placeholder is left standing.
+        let route = self.route();
+        if chunks.is_empty()
+            && (replaces.is_some() || route.is_some() || (self.is_first_turn() && self.is_aside() && cards.is_empty()))
+        {
+            chunks = self
+                .render(Some(if cards.is_empty() { "(Not finished.)" } else { "(I need a decision first.)" }))
+                .await?;
         }
         // A failed turn is not remembered: a line that the model refuses would fail everyone's next turn too.
         let is_shared = ending == Ending::Done && self.task.state != State::Stopped && !self.request.is_private();
-        let (lines, line_messages) = if is_shared { self.lines(state, words.as_deref())? } else { Default::default() };
+        let (lines, line_messages) =
+            if is_shared { self.lines(state, words.as_deref()).await? } else { Default::default() };
         let said = words.as_deref().filter(|_| is_shared).and_then(|words| self.said(words));
+        let messages = self.is_first_turn().then(|| self.request.seqs.clone());
         let finish = Finish {
             ending,
             conversation: self.task.conversation.clone(),
@@ -84,18 +92,51 @@ impl Run<'_> {
             chunks,
             reply_to: self.reply_to(),
             replaces,
+            route,
             spent: self.spent(),
             task: Some(Rest { id: self.task.id.clone(), state, tokens: self.unsaved, progress: self.progress, cards }),
             ..Finish::default()
         };
-        let messages = (self.task.turn == self.turn.hold.turn).then_some(self.request.seqs);
         Ok(Ended { finish, messages, spender: self.spender, said })
     }
 
     /// The message that an answer replies to: the request, where others could be meant too.
     pub(crate) fn reply_to(&self) -> Option<String> {
         let message = &self.request.last.message;
-        (message.event.chat.is_some() && message.address == self.address).then(|| message.event.message_id.clone())
+        let is_there =
+            message.event.chat.is_some() && postern_gate::to_json(&message.address) == self.task.conversation;
+        Some(message.event.message_id.clone()).filter(|id| is_there && !id.is_empty())
+    }
+
+    /// The way back to the native command that this turn answers, unless the whole task goes that way.
+    pub(crate) fn route(&self) -> Option<String> {
+        self.request
+            .last
+            .aside
+            .as_ref()
+            .filter(|_| self.is_first_turn() && !self.is_aside())
+            .map(postern_gate::Aside::key)
+    }
+
+    pub(crate) fn is_aside(&self) -> bool {
+        self.request.is_private() && self.request.last.aside.is_some()
+    }
+
+    fn is_first_turn(&self) -> bool {
+        self.task.turn == self.turn.hold.turn
+    }
+
+    /// Last words for a task that can't go on. Once it has changed something, asking again would change it twice.
+    pub(crate) fn cut_short(&self, otherwise: &str) -> String {
+        let changes = self.progress.calls().filter(|call| call.state == CallState::Done && call.started_at.is_some());
+        let tools: Vec<_> = changes.map(|call| postern_gate::literal(&call.tool)).collect();
+        if tools.is_empty() {
+            return otherwise.to_owned();
+        }
+        let (tools, id) = (tools.join(", "), self.task.short_id());
+        format!(
+            "I can't finish right now, but this has been done: {tools}. Later, `/steer task_id:{id} go on` continues from there."
+        )
     }
 
     /// What the agent said with its calls, and a word where their card is out of the requester's sight.
@@ -112,13 +153,28 @@ impl Run<'_> {
     }
 
     /// The request and the answer, for later turns. Tool calls and their results stay with the task.
-    fn lines(&self, state: State, words: Option<&str>) -> Result<(Vec<Line>, Vec<String>)> {
+    async fn lines(&self, state: State, words: Option<&str>) -> Result<(Vec<Line>, Vec<String>)> {
         let (mut lines, mut ids) = (Vec::new(), Vec::new());
-        let is_first_turn = self.task.turn == self.turn.hold.turn;
+        let is_first_turn = self.is_first_turn();
         if is_first_turn {
             let tier = self.spender.as_ref().map(|standing| standing.ruling()).transpose()?;
             for message in self.request.messages() {
-                let text = line_of(message, tier.as_ref().map_or("member", |ruling| ruling.tier.as_str()));
+                // It may have been edited while the turn ran.
+                let logged = match &message.event.chat {
+                    Some(chat) => {
+                        self.turn
+                            .gate
+                            .store
+                            .logged_message(&self.task.bot_id, &chat.id.to_string(), &message.event.message_id)
+                            .await?
+                    }
+                    None => None,
+                };
+                let body = logged.and_then(|logged| logged.text).unwrap_or_else(|| message.body.clone());
+                let text = line_of(
+                    &postern_chat::Message { body, ..message.clone() },
+                    tier.as_ref().map_or("member", |ruling| ruling.tier.as_str()),
+                );
                 lines.push(Line { sender: Some(self.task.requester.clone()), text });
                 ids.push(message.event.message_id.clone());
             }

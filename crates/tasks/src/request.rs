@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use postern_chat::{Address, Message};
-use postern_gate::{Admitted, Result, to_json};
+use postern_gate::{Admitted, Result, Route, to_json};
 use postern_policy::{Event, TaskMode};
 use postern_store::{
     new_id, now,
@@ -38,8 +38,8 @@ impl Request {
         &self.last.message.event
     }
 
-    /// Whether it was asked in a group, to be answered in a DM.
-    pub(crate) fn is_private(&self) -> bool {
+    /// Whether it was asked in a group, to be answered out of its sight.
+    pub fn is_private(&self) -> bool {
         self.last.options.ephemeral && self.event().chat.is_some()
     }
 }
@@ -56,15 +56,20 @@ impl Turn<'_> {
     /// Starts a task for a request that `standing` admits.
     pub async fn start(self, request: Request, standing: Standing) -> Result<Ended> {
         let message = &request.last.message;
-        let address = if request.is_private() {
+        let aside = request.last.aside.clone().filter(|_| request.is_private());
+        let route = if let Some(aside) = aside {
+            Route::Aside { aside }
+        } else if request.is_private() {
             match self.bot.private_address(message).await {
-                Ok(address) => address,
+                Ok(address) => Route::Open(address),
                 Err(cause) => return Ok(self.dropped(format!("there is no DM for a private answer: {cause}"))),
             }
-        } else if standing.ruling()?.rule.auto_thread() {
-            self.open_thread(request.messages().next().unwrap_or(message)).await.unwrap_or(message.address.clone())
+        } else if standing.ruling()?.rule.auto_thread() && request.last.aside.is_none() {
+            Route::Open(
+                self.open_thread(request.messages().next().unwrap_or(message)).await.unwrap_or(message.address.clone()),
+            )
         } else {
-            message.address.clone()
+            Route::Open(message.address.clone())
         };
         let words: Vec<_> = request.messages().flat_map(|message| message.body.split_whitespace()).collect();
         let task = tasks::Model {
@@ -75,7 +80,7 @@ impl Turn<'_> {
             shard: self.hold.claimant.fence.shard,
             turn: self.hold.turn,
             queue: self.queue.to_owned(),
-            conversation: to_json(&address),
+            conversation: to_json(&route),
             requester: message.event.sender.id.to_string(),
             requester_name: message.display_name.clone(),
             place: place_of(&message.event),
@@ -90,7 +95,7 @@ impl Turn<'_> {
             updated_at: now(),
         };
         self.gate.store.start_task(self.hold, &task).await?;
-        Run::new(self, task, request, Progress::default(), address).finish(Some(standing)).await
+        Run::new(self, task, request, Progress::default(), route.address().clone()).finish(Some(standing)).await
     }
 
     /// Goes on with a task that was woken, if it has anywhere to go.
@@ -110,11 +115,12 @@ impl Turn<'_> {
     }
 
     async fn take_up(self, task: tasks::Model) -> Result<Ended> {
-        let (request, address) = (serde_json::from_str(&task.request), serde_json::from_str(&task.conversation));
-        let (Ok(request), Ok(address), Some(progress)) = (request, address, task.progress()) else {
+        let (request, route) = (serde_json::from_str(&task.request), serde_json::from_str::<Route>(&task.conversation));
+        let (Ok(request), Ok(route), Some(progress)) = (request, route, task.progress()) else {
+            self.gate.stop_task(&task, &postern_store::Actor::named("Postern")).await?;
             return Ok(self.dropped("unreadable".to_owned()));
         };
-        Run::new(self, task, request, progress, address).finish(None).await
+        Run::new(self, task, request, progress, route.address().clone()).finish(None).await
     }
 
     /// Where no thread can be opened, the answer goes where it was asked.

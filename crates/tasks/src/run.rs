@@ -16,6 +16,7 @@ use crate::{Ended, Request, Standing, Turn, cards::holds, ending::Halt, executor
 /// How many steps a request gets where its agent sets no `max_steps`, and the most that one can set.
 const DEFAULT_STEPS: u32 = 12;
 const MOST_STEPS: u32 = 100;
+const OUT_OF_BUDGET: &str = "I have to stop here. Please try again later.";
 
 /// A task in one of its turns.
 pub(crate) struct Run<'a> {
@@ -51,6 +52,10 @@ impl<'a> Run<'a> {
             self.cards = self.turn.gate.store.cards_of(&self.task).await?;
         }
         loop {
+            if let Some(reason) = self.turn.gate.business_objection(self.turn.bot, &self.request.last.message).await? {
+                self.turn.gate.stop_task(&self.task, &Actor::named("Postern")).await?;
+                return self.end(Halt::Dropped(reason)).await;
+            }
             if let Some(halt) = self.settle_calls().await? {
                 return self.end(halt).await;
             }
@@ -113,6 +118,11 @@ impl<'a> Run<'a> {
                 format!("I have reached my limit of {most} steps. `/steer task_id:{id} go on` lets me continue.");
             return Ok(Some(Halt::Ended(Some(words))));
         }
+        if taken > 0
+            && self.turn.gate.spent_quota(&self.task.tenant_id).await?.is_some_and(|quota| quota != "quota_turns")
+        {
+            return Ok(Some(Halt::Ended(Some(self.cut_short(OUT_OF_BUDGET)))));
+        }
         self.ask_agent(&standing, agent).await
     }
 
@@ -125,7 +135,7 @@ impl<'a> Run<'a> {
         }
         gate.log_decision(bot.record_of(standing.head.number, &standing.event, &ruling));
         if ruling.outcome == Outcome::Limited {
-            return Ok(Some(Halt::Ended(Some("I have to stop here. Please try again later.".to_owned()))));
+            return Ok(Some(Halt::Ended(Some(self.cut_short(OUT_OF_BUDGET)))));
         }
         gate.stop_task(&self.task, &Actor::named("Postern")).await?;
         Ok(Some(Halt::Dropped(ruling.reason.map_or(ruling.outcome.as_str(), Reason::as_str))))
@@ -170,7 +180,15 @@ impl<'a> Run<'a> {
     /// A call as the policy is asked about it, with the task's mode and the loans that still hold.
     pub(crate) fn policy_call(&self, standing: &Standing, capability: &str, targets: &[Target]) -> Result<Call> {
         let policy = standing.policy()?;
-        let lent = self.cards.iter().filter(|card| card.kind == Kind::Loan);
+        // The owner lent it for the request as it stood, so it ends with any new instruction.
+        let steps = self
+            .progress
+            .steps
+            .iter()
+            .rev()
+            .map_while(|step| if let Step::Agent { calls, .. } = step { Some(calls) } else { None });
+        let asked_for = |card: &cards::Model| steps.clone().flatten().any(|call| call.card.as_ref() == Some(&card.id));
+        let lent = self.cards.iter().filter(|card| card.kind == Kind::Loan && asked_for(card));
         let lent = lent.filter(|card| holds(card, Kind::Loan, policy, &self.task.requester));
         Ok(Call {
             capability: capability.to_owned(),

@@ -7,12 +7,13 @@ use postern_chat::{Outgoing, Preview};
 use postern_gate::Result;
 use postern_policy::document::Agent;
 use postern_store::tasks::{Call, CallState, State, Step};
+use serde_json::{Value, json};
 use tokio::{
     sync::watch,
     time::{Instant, sleep, timeout},
 };
 
-use crate::{Standing, ending::Halt, run::Run};
+use crate::{Standing, ending::Halt, json_block, run::Run};
 
 /// An answer that comes faster than this gets no preview.
 const PREVIEW_EVERY: Duration = Duration::from_millis(1200);
@@ -24,6 +25,9 @@ const LONGEST_PREVIEW: usize = 8000;
 const LOOK_AT_TASK_EVERY: Duration = Duration::from_secs(5);
 /// Calls past this many in one step are refused.
 const MOST_CALLS: usize = 10;
+/// A card must be able to show a call whole, and the task to be read back.
+const LARGEST_ARGUMENTS: usize = 16_000;
+const DEEPEST_ARGUMENTS: usize = 32;
 
 impl Run<'_> {
     /// Asks the agent, and saves what it did. `None` if the task goes on.
@@ -87,6 +91,10 @@ impl Run<'_> {
     /// Shows typing and previews until the step ends, and gives the message that holds the preview.
     /// No call is cut off by that end, or it would outlast the answer.
     async fn show(&self, mut so_far: watch::Receiver<String>) -> Option<String> {
+        // The command's own placeholder shows that it is at work.
+        if self.route().is_some() || self.is_aside() {
+            return None;
+        }
         let (api, mut progress) = (&self.turn.bot.api, self.progress.clone());
         let (mut typed, mut watcher) = (None::<Instant>, so_far.clone());
         loop {
@@ -139,9 +147,28 @@ impl Run<'_> {
 }
 
 fn saved_call((index, call): (usize, postern_agent::ToolCall)) -> Call {
-    let (state, result) = match index {
-        ..MOST_CALLS => (CallState::Pending, String::new()),
-        _ => (CallState::Refused, format!("Not run, nor any call after it: a step has at most {MOST_CALLS} calls.")),
+    let pending = Call {
+        id: call.id,
+        tool: call.name,
+        arguments: call.arguments,
+        state: CallState::Pending,
+        result: String::new(),
+        card: None,
+        started_at: None,
     };
-    Call { id: call.id, tool: call.name, arguments: call.arguments, state, result, card: None, started_at: None }
+    let result = if index >= MOST_CALLS {
+        format!("Not run, nor any call after it: a step has at most {MOST_CALLS} calls.")
+    } else if depth(&pending.arguments) > DEEPEST_ARGUMENTS || json_block(&pending.arguments).len() > LARGEST_ARGUMENTS
+    {
+        format!("Refused: a call's arguments may have {LARGEST_ARGUMENTS} bytes, and {DEEPEST_ARGUMENTS} levels.")
+    } else {
+        return pending;
+    };
+    Call { state: CallState::Refused, result, arguments: json!({}), ..pending }
+}
+
+fn depth(value: &Value) -> usize {
+    let inner =
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
+    1 + inner.map(depth).max().unwrap_or_default()
 }

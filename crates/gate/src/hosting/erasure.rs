@@ -9,8 +9,11 @@ use postern_store::Actor;
 use crate::{Gate, Result};
 
 impl Gate {
-    /// Disconnects a tenant's bots, removes their webhooks, and deletes all of its data.
+    /// Disconnects a tenant's bots, removes their webhooks, has the shared bot leave its guilds, and deletes all of its data.
     pub async fn delete_tenant(&self, tenant: &str, actor: &Actor) -> Result<()> {
+        for guild in self.store.bound_guilds(tenant).await?.iter().filter_map(|bound| bound.guild.parse().ok()) {
+            self.unbind_guild(tenant, guild, actor).await?;
+        }
         for bot in self.store.bots(tenant).await? {
             self.remove_bot(tenant, &bot.name, actor).await?;
         }

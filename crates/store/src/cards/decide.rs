@@ -91,7 +91,7 @@ impl Store {
         Ok(())
     }
 
-    async fn show_again(&self, db: &impl ConnectionTrait, task: &tasks::Model, card: &Model) -> Result<()> {
+    pub(crate) async fn show_again(&self, db: &impl ConnectionTrait, task: &tasks::Model, card: &Model) -> Result<()> {
         let Some(conversation) = &card.conversation else { return Ok(()) };
         let origin = Origin { tenant: &task.tenant_id, bot: &task.bot_id, shard: task.shard, turn: 0 };
         self.queue(db, origin, Queued { conversation, card: Some(&card.id), ..Queued::default() }).await

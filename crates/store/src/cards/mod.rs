@@ -15,6 +15,9 @@ use crate::{
 /// How long a card waits for its decision, and how long an approval then waits for its call.
 pub const LIFETIME: i64 = DAY;
 
+/// What the outbox's `card` starts with, for one of the messages before a card that is too long for one.
+pub const PART_PREFIX: &str = "part:";
+
 /// What a card asks, and so who may decide it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, DeriveActiveEnum)]
 #[sea_orm(rs_type = "String", db_type = "Text", rename_all = "snake_case")]
@@ -134,6 +137,11 @@ impl Model {
         serde_json::from_str(&self.calls).unwrap_or_default()
     }
 
+    /// Who decided it in a chat. An admin's name is for the dashboard alone.
+    pub fn decider(&self) -> Option<&str> {
+        self.decided_by.as_ref().and(self.decided_by_name.as_deref())
+    }
+
     /// Its state at the time `now`, even if no sweep has recorded its expiry yet.
     pub fn state_at(&self, now: i64) -> State {
         if self.state == State::Pending && self.expires_at <= now { State::Expired } else { self.state }
@@ -170,9 +178,10 @@ impl Store {
         Ok(Entity::find().from_raw_sql(select).all(&self.reader).await?)
     }
 
-    /// Whether a message shows a card.
+    /// Whether a message shows a card, or a part of one.
     pub async fn shows_card(&self, bot: &str, conversation: &str, message: &str) -> Result<bool> {
-        let select = "SELECT COUNT(*) FROM cards WHERE bot_id = $1 AND conversation = $2 AND message = $3";
+        let select = "SELECT COUNT(*) FROM cards WHERE bot_id = $1 AND conversation = $2
+            AND (message = $3 OR parts LIKE '% ' || $3 || ' %')";
         Ok(self.total(select, [bot.into(), conversation.into(), storable(message).into()]).await? > 0)
     }
 
@@ -181,6 +190,12 @@ impl Store {
         let update = "UPDATE cards SET message = $2, undelivered = $3 WHERE id = $1 AND message IS NULL";
         let values = [card.into(), delivery.ok().map(storable).into(), delivery.err().map(storable).into()];
         self.change(update, values).await.map(drop)
+    }
+
+    /// Records a message that shows a part of a card.
+    pub async fn record_part(&self, card: &str, message: &str) -> Result<()> {
+        let update = "UPDATE cards SET parts = parts || $2 || ' ' WHERE id = $1";
+        self.change(update, [card.into(), storable(message).into()]).await.map(drop)
     }
 
     /// Has a pending card take a person's next message as its correction.
@@ -197,8 +212,8 @@ impl Store {
         card: &Raised,
     ) -> Result<()> {
         let insert = "INSERT INTO cards (id, tenant_id, bot_id, task_id, kind, calls, text, conversation, undelivered,
-                listens_to, created_at, expires_at, state)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 'pending')";
+                listens_to, created_at, expires_at, state, parts)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 'pending', ' ')";
         let values = [
             (&card.id).into(),
             origin.tenant.into(),
@@ -215,7 +230,15 @@ impl Store {
         ];
         db.execute_raw(self.sql(insert, values)).await?;
         let Ok(note) = &card.shown_in else { return Ok(()) };
-        self.queue_chunks(db, origin, note).await?;
+        let part = format!("{PART_PREFIX}{}", card.id);
+        for chunk in &note.chunks {
+            self.queue(
+                db,
+                origin,
+                Queued { conversation: &note.conversation, chunk, card: Some(&part), ..Queued::default() },
+            )
+            .await?;
+        }
         self.queue(db, origin, Queued { conversation: &note.conversation, card: Some(&card.id), ..Queued::default() })
             .await
     }

@@ -43,8 +43,8 @@ fn erasures() -> [(&'static str, String); 15] {
         (
             "name_pins",
             format!(
-                r#"UPDATE name_pins SET ids = REPLACE(REPLACE(REPLACE(ids, '"' || $2 || '",', ''), ',"' || $2 || '"', ''), '"' || $2 || '"', '')
-                WHERE {OF_ITS_BOTS} AND ids LIKE '%"' || $2 || '"%'"#
+                "UPDATE name_pins SET ids = TRIM(REPLACE(' ' || ids || ' ', ' ' || $2 || ' ', ' '))
+                WHERE {OF_ITS_BOTS} AND ' ' || ids || ' ' LIKE '% ' || $2 || ' %'"
             ),
         ),
     ]

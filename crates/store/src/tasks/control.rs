@@ -62,7 +62,9 @@ impl Store {
     /// Deletes a task that has ended, with its cards, results and lines. The audit log keeps what it changed.
     pub async fn forget_task(&self, task: &Model) -> Result<bool> {
         let transaction = self.begin().await?;
-        let delete = "DELETE FROM tasks WHERE id = $1 AND state IN ('done', 'failed', 'stopped')";
+        // Without its task, a first turn that is taken over would start the request afresh.
+        let delete = "DELETE FROM tasks WHERE id = $1 AND state IN ('done', 'failed', 'stopped')
+            AND NOT EXISTS (SELECT 1 FROM inbox WHERE seq = tasks.turn AND state = 'waiting')";
         if transaction.execute_raw(self.sql(delete, [(&task.id).into()])).await?.rows_affected() == 0 {
             return Ok(false);
         }

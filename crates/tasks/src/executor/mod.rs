@@ -25,8 +25,6 @@ use crate::{
 
 /// How long the look-ups that decide one call may take.
 const LONGEST_CHECK: Duration = Duration::from_secs(12);
-/// A card must be able to show a call whole.
-const LARGEST_ARGUMENTS: usize = 16_000;
 /// How much of a result the model is given, in bytes.
 const LONGEST_RESULT: usize = 24_000;
 const NOT_OFFERED: &str = "Refused: there is no such tool for this person here.";
@@ -125,9 +123,6 @@ impl Run<'_> {
 
     async fn check(&self, call: &Call) -> Result<Result<Cleared, Settled>> {
         let refused = |result: &str| Ok(Err(Settled::Ended(CallState::Refused, result.to_owned())));
-        if call.arguments.to_string().len() > LARGEST_ARGUMENTS {
-            return refused(&format!("Refused: a call's arguments may have {LARGEST_ARGUMENTS} bytes."));
-        }
         // With no time on it, the event's roles count as stale.
         let standing = Standing::of(self.turn, &Event { at: None, ..self.request.event().clone() }).await?;
         let (tool, capability) = match self.find_tool(&standing, &call.tool).await? {

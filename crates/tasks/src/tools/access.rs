@@ -48,9 +48,9 @@ impl Run<'_> {
         let Some(bot) = gate.store.bot(&self.task.tenant_id, bot.unwrap_or(&self.task.bot)).await? else {
             return Ok(Err(ActionError::Failed("no bot of that name is connected".to_owned())));
         };
-        let person = match self.person(&bot, person).await? {
+        let person = match gate.person_named(&bot, person).await? {
             Ok(person) => person,
-            Err(error) => return Ok(Err(error)),
+            Err(cause) => return Ok(Err(ActionError::Failed(cause))),
         };
         let known =
             gate.store.chats(&bot).await?.into_iter().find(|known| chat.is_some_and(|id| id.to_string() == known.chat));
@@ -75,22 +75,6 @@ impl Run<'_> {
             "agent": decision.agent, "call": decision.call,
             "steps": decision.trace.iter().map(|step| &step.text).collect::<Vec<_>>(),
         })))
-    }
-
-    /// The id that `named` is, or that the one bearer of that `@username` in the bot's chat log has.
-    pub(super) async fn person(&self, bot: &bots::Model, named: &str) -> Result<Result<Id, ActionError>> {
-        let ids = match named.strip_prefix('@').filter(|name| !name.is_empty()) {
-            Some(username) => self.turn.gate.store.bearers_of(bot, username).await?,
-            None => vec![named.to_owned()],
-        };
-        let found = match ids.as_slice() {
-            [id] => id.parse().map_err(|error: postern_policy::IdError| error.to_string()),
-            [] => Err(format!(
-                "{named} has not written in a chat that this bot serves; ask for their id, which `/whoami` shows"
-            )),
-            _ => Err(format!("{named} has been the name of {}; use the id that is meant", ids.join(" and "))),
-        };
-        Ok(found.map_err(ActionError::Failed))
     }
 }
 

@@ -34,6 +34,18 @@ impl Run<'_> {
     ) -> Result<Result<Job, ActionError>> {
         let planned = async {
             let act = tool.read(arguments).map_err(ActionError::Failed)?;
+            let posts = matches!(
+                act.action,
+                Action::SendMessage { .. }
+                    | Action::CreatePoll { .. }
+                    | Action::SendSticker { .. }
+                    | Action::CreateThread { .. }
+            );
+            if posts && self.request.is_private() && act.chat.or(act.channel).is_none() {
+                return Err(ActionError::Failed(
+                    "this task is private; name the `chat` or `channel` to post in public".to_owned(),
+                ));
+            }
             if let Some(image) = act.action.image().filter(|image| self.attachment(image).is_none()) {
                 self.turn.gate.egress.check_url(image).map_err(bad_image)?;
             }
@@ -76,8 +88,7 @@ impl Run<'_> {
                 Ok(None)
             }
             None => {
-                let has_topics =
-                    store.chats(bot).await?.iter().any(|known| known.chat == name && known.kind == "forum");
+                let has_topics = store.chat(bot, &name).await?.is_some_and(|known| known.kind == "forum");
                 Ok(has_topics.then_some("that message is not in the chat log, so its topic is unknown"))
             }
         }

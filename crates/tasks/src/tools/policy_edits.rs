@@ -23,9 +23,9 @@ impl Run<'_> {
         let mut usernames = Vec::new();
         find_usernames(&mut edits, &mut usernames);
         for username in usernames {
-            match self.person(&self.turn.bot.row, username).await? {
+            match self.turn.gate.person_named(&self.turn.bot.row, username).await? {
                 Ok(id) => subject.push(format!("{} is {id}", std::mem::replace(username, id.to_string()))),
-                Err(error) => return Ok(Err(error)),
+                Err(cause) => return failed(cause),
             }
         }
         let draft = match serde_json::from_value::<Vec<Edit>>(edits) {

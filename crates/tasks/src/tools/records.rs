@@ -3,6 +3,7 @@
 use chrono::{DateTime, SecondsFormat};
 use postern_chat::tools::{ActionError, Plan};
 use postern_gate::{Result, to_json};
+use postern_policy::Id;
 use postern_store::chat_log::KEPT;
 use serde_json::{Value, json};
 
@@ -38,8 +39,19 @@ impl Run<'_> {
             return Ok(Err(ActionError::Failed("`cursor` must be the `next` of an earlier page".to_owned())));
         };
         let (policy, context) = (standing.policy()?, standing.ruling()?.rule.context());
-        let logged =
+        let mut logged =
             self.turn.gate.store.chat_log(&self.task.bot_id, &to_json(address), before, KEPT.unsigned_abs()).await?;
+        if let Some(chat @ Id::TelegramChat(_)) = plan.chat {
+            // A group may hide its past from newcomers, and Telegram does not say when someone joined.
+            let requester = standing.event.sender.id;
+            if !matches!(
+                self.turn.bot.api.sender_status(chat, requester).await.as_deref(),
+                Ok("creator" | "administrator")
+            ) {
+                let first_own = logged.iter().rposition(|row| row.sender == requester.to_string());
+                logged.truncate(first_own.map_or(0, |index| index + 1));
+            }
+        }
         let words = search.unwrap_or_default().to_lowercase();
         let visible: Vec<_> =
             logged.iter().filter_map(|row| Some((row, visible_text(policy, context, row)?))).collect();

@@ -10,7 +10,7 @@ pub(crate) fn export(task: &tasks::Model, cards: &[cards::Model]) -> String {
     let cards = cards.iter().map(|card| {
         json!({
             "id": card.id, "kind": card.kind.name(), "state": card.state_at(now()).name(),
-            "decided_by": card.decided_by_name, "answer": card.answer,
+            "decided_by": card.decider(), "answer": card.answer,
         })
     });
     json_block(&json!({

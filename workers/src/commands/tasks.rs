@@ -1,14 +1,18 @@
 //! `/tasks`, `/steer` and `/stop`. A task is its requester's alone, but an owner may stop it.
 
+use std::time::Duration;
+
+use backon::{ConstantBuilder, Retryable};
 use postern_gate::{Admitted, Result, actor_of, literal, to_json};
 use postern_policy::{TaskMode, Tier};
 use postern_store::{
     outbox::Note,
     tasks::{self, Filter},
 };
-use postern_tasks::chunks_of;
+use postern_tasks::{Request, chunks_of};
 
-use crate::{conversation::Conversation, task_export::export};
+use super::export::export;
+use crate::conversation::Conversation;
 
 const MOST_LISTED: u64 = 10;
 /// How much one task may be steered, in bytes.
@@ -19,13 +23,14 @@ const USAGE: &str = "`/tasks pause ID`, `resume ID`, `export ID`, `forget ID`, `
 
 impl Conversation {
     /// Gives the reply, and what goes to the sender's DM.
-    pub(crate) async fn run_task_command(
+    pub(super) async fn run_task_command(
         &self,
         command: &str,
         asked: &Admitted,
         tier: Tier,
     ) -> Result<(String, Vec<Note>)> {
-        let words: Vec<_> = asked.message.body.split_whitespace().collect();
+        let options = ["action", "task_id"].into_iter().filter_map(|name| asked.message.extras.arguments.get(name));
+        let words: Vec<_> = asked.message.body.split_whitespace().chain(options.map(String::as_str)).collect();
         let reply = match (command, words.as_slice()) {
             ("steer", _) => self.steer(asked).await?,
             ("stop", [] | [_]) => self.stop(asked, words.first().copied(), tier).await?,
@@ -42,7 +47,7 @@ impl Conversation {
 
     /// A group sees only the tasks that answer there.
     async fn list(&self, asked: &Admitted) -> Result<String> {
-        let here = asked.message.event.chat.as_ref().map(|_| to_json(&self.address));
+        let here = is_public(asked).then(|| to_json(&self.address));
         let mut tasks = self.tasks(&Filter { conversation: here.clone(), ..self.own(asked) }, MOST_LISTED).await?;
         tasks.retain(|task| here.as_ref().is_none_or(|here| task.conversation == *here));
         if tasks.is_empty() {
@@ -98,7 +103,17 @@ impl Conversation {
             let none = "I am doing nothing for you here. `/steer task_id:ID TEXT` takes up an earlier task.";
             return Ok(if options.task_id.is_some() { NO_SUCH_TASK } else { none }.to_owned());
         };
-        if options.ephemeral {
+        let request: Option<Request> = serde_json::from_str(&task.request).ok();
+        let answers_in_public =
+            request.is_none_or(|request| request.last.message.event.chat.is_some() && !request.is_private());
+        if answers_in_public
+            && !text.is_empty()
+            && ![&task.conversation, &task.queue].contains(&&to_json(&self.address))
+        {
+            return Ok(
+                "That task answers in a group, where others would see what you add. Please steer it there.".to_owned()
+            );
+        } else if options.ephemeral && answers_in_public {
             return Ok(
                 "A task answers where it began, so `ephemeral` is for new ones only. Nothing was changed.".to_owned()
             );
@@ -128,7 +143,20 @@ impl Conversation {
             "inherit" => (gate.store.set_task_asks(task, false).await?, "follows your grant"),
             "forget" => {
                 gate.stop_task(task, &actor_of(&asked.message.event, &asked.message.display_name)).await?;
-                (gate.store.forget_task(task).await?, "is forgotten")
+                let forget =
+                    || async { gate.store.forget_task(task).await?.then_some(()).ok_or(postern_gate::GateError::Busy) };
+                // Its turn has to notice the stop first.
+                match forget
+                    .retry(ConstantBuilder::new().with_delay(Duration::from_millis(250)).with_max_times(12))
+                    .await
+                {
+                    Err(postern_gate::GateError::Busy) => {
+                        return Ok(
+                            "I have stopped it, but a call is still running. Please ask again in a minute.".to_owned()
+                        );
+                    }
+                    forgotten => (forgotten.map(|()| true)?, "is forgotten"),
+                }
             }
             _ => return Ok(USAGE.to_owned()),
         };
@@ -145,7 +173,7 @@ impl Conversation {
     async fn export(&self, asked: &Admitted, task: &tasks::Model) -> Result<(String, Vec<Note>)> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
         let text = export(task, &gate.store.cards_of(task).await?);
-        if asked.message.event.chat.is_none() {
+        if !is_public(asked) {
             return Ok((text, Vec::new()));
         }
         Ok(match bot.private_address(&asked.message).await {
@@ -169,6 +197,11 @@ impl Conversation {
     async fn tasks(&self, filter: &Filter, most: u64) -> Result<Vec<tasks::Model>> {
         Ok(self.slot.gate().store.tasks(&self.slot.bot.row.tenant_id, filter, most).await?)
     }
+}
+
+/// Whether others see the reply.
+fn is_public(asked: &Admitted) -> bool {
+    asked.message.event.chat.is_some() && asked.aside.is_none()
 }
 
 /// An id as it is pasted. One that is too short to be meant matches nothing.

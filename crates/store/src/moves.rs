@@ -1,0 +1,34 @@
+//! What follows a Telegram group to its new id.
+
+use sea_orm::{ConnectionTrait, EntityTrait};
+
+use crate::{Result, Store, bots, cards, tasks};
+
+impl Store {
+    /// Records a group's new id, and moves its conversation, log, tasks and open cards there.
+    /// `from` and `to` are each a chat and its conversation. Doing it again changes nothing.
+    pub async fn record_move(&self, bot: &bots::Model, from: [&str; 2], to: [&str; 2]) -> Result<()> {
+        let transaction = self.begin().await?;
+        let moving = |update: &str, from: &str, to: &str| self.sql(update, [(&bot.id).into(), from.into(), to.into()]);
+        let (chat, conversation) = ("WHERE bot_id = $1 AND chat = $2", "WHERE bot_id = $1 AND conversation = $2");
+        // The new chat numbers its messages afresh, so the old ids name nothing there.
+        for update in [
+            moving(&format!("UPDATE chats SET moved_to = $3, present = FALSE {chat}"), from[0], to[0]),
+            moving(&format!("UPDATE chat_log SET chat = $3, message = 'old:' || message {chat}"), from[0], to[0]),
+            moving(&format!("UPDATE chat_log SET conversation = $3 {conversation}"), from[1], to[1]),
+            moving(&format!("UPDATE lines SET conversation = $3, message = NULL {conversation}"), from[1], to[1]),
+            moving(&format!("UPDATE tasks SET conversation = $3 {conversation}"), from[1], to[1]),
+        ] {
+            transaction.execute_raw(update).await?;
+        }
+        let open = format!(
+            "UPDATE cards SET conversation = $3, message = NULL {conversation} AND state = 'pending' RETURNING *"
+        );
+        for card in cards::Entity::find().from_raw_sql(moving(&open, from[1], to[1])).all(&transaction).await? {
+            if let Some(task) = tasks::Entity::find_by_id(&card.task_id).one(&transaction).await? {
+                self.show_again(&transaction, &task, &card).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}
