@@ -80,7 +80,7 @@ impl ApiError {
     }
 
     pub(crate) fn too_large() -> Self {
-        let detail = "the body is too large: a policy may have 4 MiB, and most other requests 64 KiB";
+        let detail = "the body is too large: a policy or a CSV file may have 4 MiB, and most other requests 64 KiB";
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", detail)
     }
 
@@ -112,6 +112,14 @@ impl ApiError {
             (_, status) if status.is_client_error() => Self::new(status, "bad_request", error),
             _ => Self::internal(error),
         }
+    }
+
+    pub(crate) fn conflict(code: &str, detail: impl Display) -> Self {
+        Self::new(StatusCode::CONFLICT, code, detail)
+    }
+
+    pub(crate) fn with_conflicts(self, conflicts: Vec<String>) -> Self {
+        self.with(|problem| problem.conflicts = conflicts)
     }
 
     pub(crate) fn with_diff(self, diff: Diff) -> Self {

@@ -5,9 +5,12 @@ pub mod admin;
 mod auth;
 mod config;
 mod dashboard;
+mod download;
 mod error;
 mod guard;
+mod hosting;
 mod input;
+mod invitations;
 mod limits;
 mod openapi;
 mod probes;
@@ -87,6 +90,10 @@ fn api(config: &mut ServiceConfig) {
         .service(tenant::policy_schema)
         .service(account::me)
         .service(account::create_tenant)
+        .service(account::unlink_identity)
+        .service(account::sign_out_everywhere)
+        .service(invitations::invitation_offer)
+        .service(invitations::accept_invitation)
         .service(scope("/tenants/{tenant}").configure(tenant::routes))
-        .service(scope("/staff").configure(staff::routes));
+        .service(scope("/staff").configure(staff::routes).configure(hosting::routes));
 }

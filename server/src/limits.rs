@@ -21,6 +21,17 @@ pub struct Limit {
 pub const CHANGES: Limit =
     Limit { key: "changes", what: "changes", rate: Rate::Steady { burst: 1000, every: Duration::from_millis(20) } };
 
+/// Any read.
+pub const READS: Limit =
+    Limit { key: "reads", what: "reads", rate: Rate::Steady { burst: 5000, every: Duration::from_millis(5) } };
+
+/// Requests that go through a whole log or table.
+pub const SCANS: Limit = Limit {
+    key: "scans",
+    what: "replays, exports and erasures",
+    rate: Rate::Steady { burst: 60, every: Duration::from_secs(2) },
+};
+
 /// Requests that make us call a platform or a tenant's URL, where abuse would count against our address.
 pub const CHECKS: Limit = Limit {
     key: "checks",

@@ -6,6 +6,7 @@ use postern_agent::Models;
 use postern_gate::Gate;
 use postern_policy::Platform;
 use postern_store::Store;
+use url::Url;
 
 use crate::{
     Config,
@@ -15,9 +16,13 @@ use crate::{
 
 pub struct State {
     pub gate: Arc<Gate>,
+    /// Where browsers reach the server.
+    pub origin: Url,
     pub models: Models,
     pub cookies: Cookies,
     pub signer: Signer,
+    /// Signs the trips to a platform that are no sign-in.
+    pub errand_signer: Signer,
     pub sign_ins: Vec<PlatformSignIn>,
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
@@ -31,6 +36,8 @@ impl State {
             .filter_map(|(platform, app)| Some(PlatformSignIn::new(platform, app.as_ref()?, &config.origin)));
         Ok(Self {
             models,
+            origin: config.origin.clone(),
+            errand_signer: Signer::new(&gate.store.keys().derive("errand"))?,
             cookies: Cookies::new(&config.origin),
             signer: Signer::new(&gate.store.keys().derive("session"))?,
             sign_ins: sign_ins.collect::<Result<_, _>>()?,
@@ -38,6 +45,11 @@ impl State {
             lanes: Lanes::default(),
             gate,
         })
+    }
+
+    /// The installation's application on a platform.
+    pub fn sign_in(&self, platform: Platform) -> Option<&PlatformSignIn> {
+        self.sign_ins.iter().find(|sign_in| sign_in.platform == platform)
     }
 
     pub fn store(&self) -> &Store {

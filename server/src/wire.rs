@@ -37,6 +37,40 @@ pub fn role(role: Role) -> postern_api::Role {
     }
 }
 
+pub fn stored_role(role: postern_api::Role) -> Role {
+    match role {
+        postern_api::Role::Viewer => Role::Viewer,
+        postern_api::Role::Editor => Role::Editor,
+        postern_api::Role::Admin => Role::Admin,
+    }
+}
+
+/// A page's cursor, if it `is_ours`. Any other would pass for the end of the collection, or for its start.
+pub fn cursor(paging: &Paging, is_ours: impl Fn(&str) -> bool) -> Result<Option<&str>> {
+    match paging.cursor.as_deref() {
+        Some(cursor) if !is_ours(cursor) => Err(ApiError::bad_parameter("cursor", "it is no page's `next`")),
+        cursor => Ok(cursor),
+    }
+}
+
+/// Whether a text has the shape of a row's id.
+pub fn is_row_id(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// The cursor of a collection that is ordered by its rows' ids.
+pub fn id_cursor(paging: &Paging) -> Result<Option<&str>> {
+    cursor(paging, is_row_id)
+}
+
+/// A page of a collection that is worked out whole. Its cursor counts the items before it.
+pub fn slice<T>(all: impl IntoIterator<Item = T>, paging: &Paging) -> Result<Page<T>> {
+    let before =
+        cursor(paging, |cursor| cursor.parse::<u32>().is_ok())?.and_then(|count| count.parse().ok()).unwrap_or(0);
+    let rows = rows_for(paging) as usize;
+    Ok(page(all.into_iter().skip(before).take(rows).collect(), paging, |_| (before + rows - 1).to_string()))
+}
+
 /// How many rows to ask the store for: one more than a page, which shows whether another follows.
 pub fn rows_for(paging: &Paging) -> u32 {
     paging.limit.unwrap_or(PAGE_SIZE).clamp(1, LARGEST_PAGE) + 1

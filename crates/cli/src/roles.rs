@@ -48,6 +48,14 @@ pub async fn run(role: Role, settings: Settings) -> anyhow::Result<()> {
     if own_sandbox.is_some() {
         gate.store.forget_sandbox_cursors().await?;
     }
+    if role != Role::Worker {
+        for (platform, token) in settings.hubs()? {
+            // A platform's outage must not keep every other bot's dashboard down.
+            if let Err(error) = gate.set_hub(platform, token).await {
+                tracing::error!(platform = platform.as_str(), %error, "the installation's own bot was not set up; restart to try again");
+            }
+        }
+    }
     let models = Models::new(gate.egress.clone());
     let worker = match role {
         Role::Server => None,

@@ -4,8 +4,9 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, bail};
 use clap::{Args, builder::BoolishValueParser};
+use postern_policy::Platform;
 use postern_server::SignInApp;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::telemetry::LogFormat;
@@ -61,6 +62,12 @@ pub struct Settings {
     /// That application's secret
     #[arg(long, global = true, env = "POSTERN_DISCORD_CLIENT_SECRET", hide_env_values = true)]
     discord_client_secret: Option<SecretString>,
+    /// The token of that application's bot, which tenants then share through "Add to Discord"
+    #[arg(long, global = true, env = "POSTERN_DISCORD_BOT_TOKEN", hide_env_values = true)]
+    discord_bot_token: Option<SecretString>,
+    /// The token of the Telegram bot through which tenants create bots of their own
+    #[arg(long, global = true, env = "POSTERN_TELEGRAM_MANAGER_TOKEN", hide_env_values = true)]
+    telegram_manager_token: Option<SecretString>,
     /// The Telegram bot through which people sign in
     #[arg(long, global = true, env = "POSTERN_TELEGRAM_CLIENT_ID")]
     telegram_client_id: Option<String>,
@@ -106,6 +113,22 @@ impl Settings {
             app("DISCORD", &self.discord_client_id, &self.discord_client_secret, &self.discord_api)?,
             app("TELEGRAM", &self.telegram_client_id, &self.telegram_client_secret, &self.telegram_issuer)?,
         ))
+    }
+
+    /// The installation's own bots, with their tokens.
+    pub fn hubs(&self) -> anyhow::Result<Vec<(Platform, SecretString)>> {
+        let given =
+            |token: &Option<SecretString>| token.clone().filter(|token| !token.expose_secret().trim().is_empty());
+        let (discord, telegram) = (given(&self.discord_bot_token), given(&self.telegram_manager_token));
+        if discord.is_some() && self.discord_client_id.is_none() {
+            bail!(
+                "POSTERN_DISCORD_BOT_TOKEN needs its application's POSTERN_DISCORD_CLIENT_ID and POSTERN_DISCORD_CLIENT_SECRET"
+            );
+        }
+        Ok([(Platform::Discord, discord), (Platform::Telegram, telegram)]
+            .into_iter()
+            .filter_map(|(platform, token)| Some((platform, token?)))
+            .collect())
     }
 
     /// The name that was set, else the container's, else the process id.

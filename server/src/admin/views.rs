@@ -6,7 +6,7 @@ use actix_web::http::StatusCode;
 use postern_api::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, Slot, TenantOverview, Worker};
 use postern_gate::Gate;
 use postern_policy::Id;
-use postern_store::{Actor, Store, now};
+use postern_store::{Actor, Store, hubs, now};
 
 use super::SlotId;
 use crate::{
@@ -81,13 +81,14 @@ pub async fn budgets(gate: &Gate) -> Result<Vec<BudgetUse>> {
     Ok(budgets.collect())
 }
 
-/// Every tenant, oldest first.
+/// Every customer's tenant, oldest first.
 pub async fn tenants(store: &Store) -> Result<Vec<TenantOverview>> {
     let mut bots = HashMap::<_, u64>::new();
     for bot in store.all_bots().await? {
         *bots.entry(bot.tenant_id).or_default() += 1;
     }
-    let tenants = store.all_tenants().await?.into_iter().map(|tenant| TenantOverview {
+    let customers = store.all_tenants().await?.into_iter().filter(|tenant| tenant.id != hubs::TENANT);
+    let tenants = customers.map(|tenant| TenantOverview {
         bots: bots.get(&tenant.id).copied().unwrap_or_default(),
         id: tenant.id,
         name: tenant.name,
@@ -122,5 +123,5 @@ pub async fn trace(store: &Store, chat: Id, actor: &Actor) -> Result<Vec<ChatTra
 
 /// What staff did, newest first.
 pub async fn audit(store: &Store, paging: &Paging) -> Result<Page<AuditEntry>> {
-    Ok(wire::audit_page(store.staff_audit(paging.cursor.as_deref(), wire::rows_for(paging).into()).await?, paging))
+    Ok(wire::audit_page(store.staff_audit(wire::id_cursor(paging)?, wire::rows_for(paging).into()).await?, paging))
 }

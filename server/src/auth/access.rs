@@ -42,6 +42,11 @@ impl Member {
         limits::CHECKS.spend(state, &self.caller.user.id).await
     }
 
+    /// Counts a request that goes through a whole log or table.
+    pub async fn count_scan(&self, state: &State) -> Result<()> {
+        limits::SCANS.spend(state, &self.caller.user.id).await
+    }
+
     fn with_role(request: &HttpRequest, least: Role, refusal: &str) -> Result<Self> {
         let caller = Caller::of(request)?;
         let tenant = request.match_info().query("tenant");

@@ -52,6 +52,22 @@ impl Caller {
         }
     }
 
+    /// The id of the API token that the caller sent.
+    pub fn token_id(&self) -> Option<&str> {
+        match &self.credential {
+            Credential::Session => None,
+            Credential::Token(token) => Some(&token.id),
+        }
+    }
+
+    /// Refuses an API token, which is not its maker.
+    pub fn check_session(&self) -> Result<()> {
+        match self.credential {
+            Credential::Session => Ok(()),
+            Credential::Token(_) => Err(ApiError::forbidden("an API token can't do this; sign in")),
+        }
+    }
+
     pub(super) fn of(request: &HttpRequest) -> Result<Self> {
         request.extensions().get().cloned().ok_or_else(ApiError::unauthenticated)
     }
@@ -100,8 +116,9 @@ async fn admit(state: &State, request: &HttpRequest) -> Result<Option<Caller>> {
     } else {
         by_session(state, request).await?
     };
-    if let Some(caller) = caller.as_ref().filter(|_| !request.method().is_safe()) {
-        limits::CHANGES.spend(state, &caller.user.id).await?;
+    if let Some(caller) = &caller {
+        let limit = if request.method().is_safe() { limits::READS } else { limits::CHANGES };
+        limit.spend(state, &caller.user.id).await?;
     }
     Ok(caller)
 }

@@ -15,6 +15,8 @@ pub enum Kind {
     Refresh,
     /// The state and PKCE verifier of a sign-in that is under way.
     Attempt,
+    /// The same for a trip to a platform by someone who is signed in.
+    Errand,
 }
 
 /// Reads and makes cookies for one origin.
@@ -39,7 +41,7 @@ impl Cookies {
 
     pub fn set(&self, kind: Kind, value: String, lifetime: chrono::TimeDelta) -> Cookie<'static> {
         // An attempt ends with a navigation from the platform's site, which carries no strict cookie.
-        let same_site = if matches!(kind, Kind::Attempt) { SameSite::Lax } else { SameSite::Strict };
+        let same_site = if matches!(kind, Kind::Attempt | Kind::Errand) { SameSite::Lax } else { SameSite::Strict };
         Cookie::build(self.name(kind), value)
             .path("/")
             .http_only(true)
@@ -60,6 +62,7 @@ impl Cookies {
             Kind::Access => "session",
             Kind::Refresh => "refresh",
             Kind::Attempt => "sign_in",
+            Kind::Errand => "errand",
         };
         format!("{prefix}postern_{name}")
     }

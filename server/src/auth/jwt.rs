@@ -2,7 +2,7 @@
 
 use chrono::{TimeDelta, Utc};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub const LIFETIME: TimeDelta = TimeDelta::minutes(10);
 
@@ -24,13 +24,20 @@ impl Signer {
     }
 
     pub fn sign(&self, session: &str) -> Result<String> {
-        let claims = Claims { sid: session.to_owned(), exp: (Utc::now() + LIFETIME).timestamp() };
-        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.encoding)
+        self.encode(&Claims { sid: session.to_owned(), exp: (Utc::now() + LIFETIME).timestamp() })
     }
 
     /// The session that a token names, if the token is ours and has not expired.
     pub fn session(&self, token: &str) -> Option<String> {
-        let token = jsonwebtoken::decode::<Claims>(token, &self.decoding, &Validation::new(Algorithm::HS256));
-        token.ok().map(|token| token.claims.sid)
+        self.decode::<Claims>(token).map(|claims| claims.sid)
+    }
+
+    /// Signs claims, among which is `exp`.
+    pub fn encode(&self, claims: &impl Serialize) -> Result<String> {
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), claims, &self.encoding)
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, token: &str) -> Option<T> {
+        jsonwebtoken::decode(token, &self.decoding, &Validation::new(Algorithm::HS256)).ok().map(|token| token.claims)
     }
 }

@@ -3,6 +3,7 @@
 mod access;
 mod caller;
 pub mod cookies;
+pub mod errand;
 pub mod jwt;
 mod oauth;
 pub mod platform;
@@ -10,6 +11,7 @@ mod session;
 
 pub use access::{Admin, Editor, Member, Staff, Viewer};
 pub use caller::{Caller, Credential, identify};
+pub use session::signed_out;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -17,6 +19,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(oauth::sign_in_options)
         .service(oauth::start_sign_in)
         .service(oauth::finish_sign_in)
+        .service(errand::link_identity)
         .service(session::redeem_link)
         .service(session::refresh_session)
         .service(session::sign_out);

@@ -13,12 +13,13 @@ use utoipa::IntoParams;
 
 use super::{
     cookies::Kind,
+    errand,
     platform::{Person, PlatformSignIn},
     session::hand_over,
 };
 use crate::{error::Result, guard::same_secret, limits, state::State};
 
-const ATTEMPT_LIFETIME: TimeDelta = TimeDelta::minutes(15);
+pub(super) const ATTEMPT_LIFETIME: TimeDelta = TimeDelta::minutes(15);
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -53,7 +54,7 @@ pub async fn start_sign_in(request: HttpRequest, state: Data<State>) -> HttpResp
     tag = "sign-in",
     security(()),
     params(Callback),
-    responses((status = 303, description = "To `/`, or to `/sign-in?error=CODE`."))
+    responses((status = 303, description = "To `/`, to `/sign-in?error=CODE`, or to an errand's `return_to`."))
 )]
 #[get("/auth/{platform}/callback")]
 pub async fn finish_sign_in(
@@ -61,6 +62,9 @@ pub async fn finish_sign_in(
     state: Data<State>,
     callback: Query<Callback>,
 ) -> Result<HttpResponse> {
+    if let Some(errand) = errand::under_way(&request, &state, callback.state.as_deref()) {
+        return Ok(errand.finish(&state, callback.into_inner().code).await);
+    }
     let person = match vouched_for(&request, &state, callback.into_inner()).await {
         Ok(person) => person,
         Err(code) => return Ok(failure(code)),
@@ -81,14 +85,22 @@ async fn vouched_for(request: &HttpRequest, state: &State, callback: Callback) -
     }
     let code = callback.code.ok_or("denied")?;
     limits::SIGN_INS.spend(state, &limits::address_of(request)).await.map_err(|_| "rate_limited")?;
-    let person = sign_in.finish(code, verifier.to_owned()).await.map_err(|error| {
+    person_of(sign_in, code, verifier.to_owned()).await
+}
+
+pub(super) async fn person_of(
+    sign_in: &PlatformSignIn,
+    code: String,
+    verifier: String,
+) -> Result<Person, &'static str> {
+    let person = sign_in.finish(code, verifier).await.map_err(|error| {
         tracing::warn!(platform = sign_in.platform.as_str(), "a sign-in failed: {error:#}");
         "provider_failed"
     })?;
     if person.id.is_made_up() { Err("made_up_id") } else { Ok(person) }
 }
 
-fn offered<'a>(request: &HttpRequest, state: &'a State) -> Result<&'a PlatformSignIn, &'static str> {
+pub(super) fn offered<'a>(request: &HttpRequest, state: &'a State) -> Result<&'a PlatformSignIn, &'static str> {
     let platform = request.match_info().query("platform");
     state.sign_ins.iter().find(|sign_in| sign_in.platform.as_str() == platform).ok_or("not_offered")
 }
@@ -97,7 +109,7 @@ fn failure(code: &str) -> HttpResponse {
     redirect(&format!("/sign-in?error={code}")).finish()
 }
 
-fn redirect(location: &str) -> HttpResponseBuilder {
+pub(super) fn redirect(location: &str) -> HttpResponseBuilder {
     let mut response = HttpResponse::SeeOther();
     response.insert_header((LOCATION, location));
     response

@@ -22,15 +22,25 @@ use crate::SignInApp;
 const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Serialize, Deserialize)]
-struct OpenId {
+struct Extras {
     id_token: Option<String>,
+    guild: Option<Guild>,
 }
 
-impl ExtraTokenFields for OpenId {}
+impl ExtraTokenFields for Extras {}
+
+/// Where Discord says that a bot was just installed.
+#[derive(Debug, Serialize, Deserialize)]
+struct Guild {
+    id: String,
+    name: String,
+}
+
+type Tokens = StandardTokenResponse<Extras, BasicTokenType>;
 
 type OAuthClient = oauth2::Client<
     BasicErrorResponse,
-    StandardTokenResponse<OpenId, BasicTokenType>,
+    Tokens,
     BasicTokenIntrospectionResponse,
     StandardRevocableToken,
     BasicRevocationErrorResponse,
@@ -94,6 +104,25 @@ impl PlatformSignIn {
             Platform::Discord => &["identify"],
             Platform::Telegram => &["openid", "profile"],
         };
+        self.ask_for(scopes)
+    }
+
+    /// Asks Discord to install the application's bot in a guild that the person manages.
+    pub fn begin_install(&self, permissions: &str) -> Attempt {
+        let mut attempt = self.ask_for(&["bot", "applications.commands", "identify"]);
+        attempt.url.query_pairs_mut().append_pair("permissions", permissions).append_pair("integration_type", "0");
+        attempt
+    }
+
+    /// The guild's id and name. Only the token response counts: the browser can change the redirect's `guild_id`.
+    pub async fn finish_install(&self, code: String, verifier: String) -> Result<(Id, String)> {
+        let tokens = self.exchange(code, verifier).await?;
+        let guild = tokens.extra_fields().guild.as_ref();
+        let guild = guild.context("no guild came with the token; turn on the bot's \"Requires OAuth2 Code Grant\"")?;
+        Ok((Id::DiscordGuild(guild.id.parse().context("the guild's id is no number")?), guild.name.clone()))
+    }
+
+    fn ask_for(&self, scopes: &[&str]) -> Attempt {
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
         let (url, state) = (self.client.authorize_url(CsrfToken::new_random))
             .add_scopes(scopes.iter().map(|&scope| Scope::new(scope.to_owned())))
@@ -104,11 +133,7 @@ impl PlatformSignIn {
 
     /// Trades the code that the browser brought for its owner's identity. No platform token is kept.
     pub async fn finish(&self, code: String, verifier: String) -> Result<Person> {
-        let tokens = (self.client.exchange_code(AuthorizationCode::new(code)))
-            .set_pkce_verifier(PkceCodeVerifier::new(verifier))
-            .request_async(&self.http)
-            .await
-            .context("the code was not exchanged")?;
+        let tokens = self.exchange(code, verifier).await?;
         let (profile, typed): (Profile, fn(u64) -> Id) = match self.platform {
             Platform::Discord => {
                 let request = self.http.get(self.origin.join("/api/v10/users/@me")?);
@@ -122,6 +147,14 @@ impl PlatformSignIn {
         let number = profile.id.as_u64().or_else(|| profile.id.as_str()?.parse().ok());
         let id = typed(number.context("the user's id is no number")?);
         Ok(Person { id, name: profile.name.or(profile.username).unwrap_or_else(|| id.to_string()) })
+    }
+
+    async fn exchange(&self, code: String, verifier: String) -> Result<Tokens> {
+        (self.client.exchange_code(AuthorizationCode::new(code)))
+            .set_pkce_verifier(PkceCodeVerifier::new(verifier))
+            .request_async(&self.http)
+            .await
+            .context("the code was not exchanged")
     }
 
     async fn verify(&self, id_token: &str) -> Result<Profile> {

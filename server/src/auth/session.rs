@@ -51,8 +51,13 @@ pub async fn sign_out(request: HttpRequest, state: Data<State>) -> Result<HttpRe
     if let Some(token) = state.cookies.read(&request, Kind::Refresh) {
         state.store().end_session(&token).await?;
     }
+    Ok(signed_out(&state))
+}
+
+/// The answer that clears a session's cookies.
+pub fn signed_out(state: &State) -> HttpResponse {
     let cookies = &state.cookies;
-    Ok(HttpResponse::NoContent().cookie(cookies.clear(Kind::Access)).cookie(cookies.clear(Kind::Refresh)).finish())
+    HttpResponse::NoContent().cookie(cookies.clear(Kind::Access)).cookie(cookies.clear(Kind::Refresh)).finish()
 }
 
 /// Finishes `response` with the session's cookies.

@@ -1,18 +1,21 @@
 //! Decisions, incidents and the audit log.
 
 use actix_web::{
-    get,
+    HttpResponse, get,
     web::{self, Data, Json},
 };
 use postern_api::{
-    AuditEntry, DecisionDetail, DecisionFilter, Incident, LoggedDecision, Page, Paging, ReplyReport, TurnReport,
+    AuditEntry, DecisionDetail, DecisionFilter, DecisionSearch, Incident, LoggedDecision, Page, Paging, ReplyReport,
+    TurnReport,
 };
 use postern_policy::{Event, Id, Outcome, Reason};
 use postern_store::{decisions, turns::Fate};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use super::message_link;
 use crate::{
     auth::Viewer,
+    download::{self, cell},
     error::{ApiError, Result},
     input::{Key, Params},
     state::State,
@@ -22,26 +25,88 @@ use crate::{
 const MOST_INCIDENTS: u64 = 200;
 
 /// List decisions, newest first.
-#[utoipa::path(tag = "activity", params(DecisionFilter, Paging), responses((status = 200, body = Page<LoggedDecision>)))]
+#[utoipa::path(tag = "activity", params(DecisionFilter, DecisionSearch, Paging), responses((status = 200, body = Page<LoggedDecision>)))]
 #[get("/decisions")]
 pub async fn list_decisions(
     viewer: Viewer,
     state: Data<State>,
     Params(filter): Params<DecisionFilter>,
+    Params(search): Params<DecisionSearch>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<LoggedDecision>>> {
+    decisions_page(&viewer, &state, (filter, search), paging).await.map(Json)
+}
+
+/// Download decisions, newest first.
+#[utoipa::path(tag = "activity", params(DecisionFilter, DecisionSearch), responses((status = 200, body = String, content_type = "text/csv")))]
+#[get("/decisions.csv")]
+pub async fn download_decisions(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(filter): Params<DecisionFilter>,
+    Params(search): Params<DecisionSearch>,
+) -> Result<HttpResponse> {
+    viewer.count_scan(&state).await?;
+    let fetch = async move |paging| decisions_page(&viewer, &state, (filter.clone(), search.clone()), paging).await;
+    let header = [
+        "at",
+        "bot",
+        "revision",
+        "outcome",
+        "reason",
+        "agent",
+        "sender",
+        "sender_name",
+        "chat",
+        "chat_name",
+        "channel",
+        "channel_name",
+        "message_id",
+        "text",
+    ];
+    download::csv("activity.csv", header, fetch, |row| {
+        [
+            row.at.to_rfc3339(),
+            row.bot,
+            row.revision.to_string(),
+            row.outcome,
+            cell(row.reason),
+            cell(row.agent),
+            row.sender.to_string(),
+            row.sender_name,
+            cell(row.chat),
+            cell(row.chat_name),
+            cell(row.channel),
+            cell(row.channel_name),
+            row.message_id,
+            cell(row.text),
+        ]
+    })
+    .await
+}
+
+async fn decisions_page(
+    viewer: &Viewer,
+    state: &State,
+    (filter, search): (DecisionFilter, DecisionSearch),
+    paging: Paging,
+) -> Result<Page<LoggedDecision>> {
     let DecisionFilter { bot, outcome, reason, sender, chat } = filter;
     // A slip would otherwise look like a quiet log.
     check::<Outcome>("outcome", outcome.as_deref())?;
     check::<Id>("sender", sender.as_deref())?;
     check::<Id>("chat", chat.as_deref())?;
-    let filter =
-        decisions::Filter { bot, sender, chat, outcome, reason, before: paging.cursor.clone(), ..Default::default() };
+    check::<Id>("channel", search.channel.as_deref())?;
+    let link = search.link.as_deref().map(message_link::read).transpose();
+    let (message, its_chat) = link.map_err(|cause| ApiError::bad_parameter("link", cause))?.unzip();
+    let chat = its_chat.flatten().map(|chat| chat.to_string()).or(chat);
+    let before = wire::id_cursor(&paging)?.map(str::to_owned);
+    let filter = decisions::Filter { bot, sender, chat, channel: search.channel, outcome, reason, message, before };
     // A rare filter reads the whole log, so a tenant gets one connection at a time.
     let _lane = state.lanes.enter(&viewer.tenant).await;
     let rows = state.store().decisions(&viewer.tenant, &filter, wire::rows_for(&paging).into()).await?;
     let logged = rows.into_iter().map(|row| Ok(describe(wire::json(&row.event)?, row)));
-    Ok(Json(wire::page(logged.collect::<Result<_>>()?, &paging, |decision| decision.id.clone())))
+    Ok(wire::page(logged.collect::<Result<_>>()?, &paging, |decision| decision.id.clone()))
 }
 
 /// Get a decision, with its trace and what became of its turn and reply.
@@ -91,11 +156,27 @@ pub async fn list_audit(
     state: Data<State>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<AuditEntry>>> {
+    audit_page(&viewer, &state, paging).await.map(Json)
+}
+
+/// Download the audit log, newest first.
+#[utoipa::path(tag = "activity", responses((status = 200, body = String, content_type = "text/csv")))]
+#[get("/audit.csv")]
+pub async fn download_audit(viewer: Viewer, state: Data<State>) -> Result<HttpResponse> {
+    viewer.count_scan(&state).await?;
+    let fetch = async move |paging| audit_page(&viewer, &state, paging).await;
+    download::csv("audit.csv", ["at", "actor", "action", "subject", "detail"], fetch, |row| {
+        [row.at.to_rfc3339(), row.actor, row.action, row.subject, row.detail]
+    })
+    .await
+}
+
+async fn audit_page(viewer: &Viewer, state: &State, paging: Paging) -> Result<Page<AuditEntry>> {
     let mut rows =
-        state.store().audit(&viewer.tenant, paging.cursor.as_deref(), wire::rows_for(&paging).into()).await?;
+        state.store().audit(&viewer.tenant, wire::id_cursor(&paging)?, wire::rows_for(&paging).into()).await?;
     // Which of the staff it was is in their own log.
     rows.iter_mut().filter(|row| row.by_staff).for_each(|row| "Staff".clone_into(&mut row.actor));
-    Ok(Json(wire::audit_page(rows, &paging)))
+    Ok(wire::audit_page(rows, &paging))
 }
 
 fn check<T: DeserializeOwned>(parameter: &str, text: Option<&str>) -> Result<()> {

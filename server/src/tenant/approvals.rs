@@ -33,7 +33,7 @@ pub async fn list_approvals(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<Approval>>> {
     let (pending, limit) = (filter.state == ApprovalStage::Pending, wire::rows_for(&paging).into());
-    let rows = state.store().approvals(&admin.tenant, pending, paging.cursor.as_deref(), limit).await?;
+    let rows = state.store().approvals(&admin.tenant, pending, wire::id_cursor(&paging)?, limit).await?;
     let Page { items: rows, next } = wire::page(rows, &paging, |card| card.id.clone());
     let mut items = Vec::new();
     for card in rows {

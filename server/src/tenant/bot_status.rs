@@ -47,9 +47,9 @@ impl Fleet {
         let slots: Vec<_> = described.collect();
         Ok(Bot {
             platform: wire::word(&bot.platform)?,
-            user_id: wire::word(&bot.platform_id)?,
+            user_id: wire::word(bot.user_id())?,
             sandbox: bot.sandbox,
-            shared: false,
+            shared: bot.is_shared(),
             delivery: if bot.uses_webhook() { Delivery::Webhook } else { Delivery::Polling },
             status: status.to_owned(),
             finding: self.obstacle(status).or(reported),

@@ -67,7 +67,11 @@ pub async fn restart_bot(editor: Editor, state: Data<State>, name: Name) -> Resu
 #[delete("/bots/{name}/webhook")]
 pub async fn remove_bot_webhook(admin: Admin, state: Data<State>, name: Name) -> Result<Json<Bot>> {
     admin.count_check(&state).await?;
-    let bot = state.gate.remove_webhook(&saved(&admin, &state, &name).await?, &admin.actor()).await?;
+    let bot = saved(&admin, &state, &name).await?;
+    if bot.is_shared() {
+        return Err(ApiError::invalid("refused", "the shared bot's settings are the staff's"));
+    }
+    let bot = state.gate.remove_webhook(&bot, &admin.actor()).await?;
     describe(&admin, &state, bot).await
 }
 

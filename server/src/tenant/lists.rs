@@ -1,16 +1,17 @@
 //! Lists kept outside the policy.
 
 use actix_web::{
-    HttpResponse, delete, get, put,
-    web::{Bytes, Data, Json},
+    HttpResponse, delete, get, post, put,
+    web::{self, Bytes, Data, Json, Payload},
 };
-use postern_api::{ListEntry, ListInfo, ListTerm, Page, Paging};
+use postern_api::{ListEntry, ListImport, ListImportOptions, ListInfo, ListTerm, Page, Paging};
 use postern_policy::{
-    Document, Id, LookUp,
+    Document, Id, Keyword, LookUp, Platform,
     document::{Selector, Selectors},
 };
 use postern_store::{accounts::Role, lists};
 
+use super::list_file;
 use crate::{
     auth::{Admin, Editor, Viewer},
     error::{ApiError, Result},
@@ -18,6 +19,8 @@ use crate::{
     state::State,
     wire,
 };
+
+const LARGEST_FILE: usize = 4 << 20;
 
 /// List the lists that have entries.
 #[utoipa::path(tag = "lists", responses((status = 200, body = Page<ListInfo>)))]
@@ -37,7 +40,8 @@ pub async fn list_entries(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<ListEntry>>> {
     let limit = wire::rows_for(&paging).into();
-    let rows = state.store().list_entries(&viewer.tenant, &list, paging.cursor.as_deref(), limit).await?;
+    let after = wire::cursor(&paging, |cursor| cursor.parse::<Id>().is_ok())?;
+    let rows = state.store().list_entries(&viewer.tenant, &list, after, limit).await?;
     let entries = rows
         .iter()
         .map(|row| Ok(ListEntry { id: wire::word(&row.member)?, expires_at: row.expires_at.map(wire::time) }));
@@ -55,15 +59,44 @@ pub async fn put_list_entry(
     body: Bytes,
 ) -> Result<Json<ListEntry>> {
     let Key(id) = member;
-    if !matches!(id, Id::DiscordUser(_) | Id::TelegramUser(_) | Id::TelegramChat(_)) {
-        return Err(ApiError::invalid("invalid_id", format!("a list holds senders, and `{id}` can't send a message")));
-    }
+    list_file::check_sender(id).map_err(|cause| ApiError::invalid("invalid_id", cause))?;
     let term = if body.is_empty() { Ok(ListTerm::default()) } else { serde_json::from_slice(&body) };
     let expires_at = expiry(term.map_err(|cause| ApiError::bad_json(&cause))?.expires_at)?;
     let entry =
         lists::Model { tenant_id: admin.tenant.clone(), list: list.to_owned(), member: id.to_string(), expires_at };
     state.store().put_list_entry(entry, &admin.actor()).await?;
     Ok(Json(ListEntry { id, expires_at: expires_at.map(wire::time) }))
+}
+
+/// Put everyone in a CSV file on a list. A file with a bad row imports nothing.
+#[utoipa::path(
+    tag = "lists",
+    params(ListImportOptions),
+    request_body(content = String, content_type = "text/csv"),
+    responses((status = 200, body = ListImport))
+)]
+#[post("/lists/{name}")]
+pub async fn import_list(
+    admin: Admin,
+    state: Data<State>,
+    list: Name,
+    Params(options): Params<ListImportOptions>,
+    body: Payload,
+) -> Result<Json<ListImport>> {
+    let platform = options.platform.as_deref().map(|word| {
+        Platform::from_word(word).ok_or_else(|| ApiError::bad_parameter("platform", "it is `discord` or `telegram`"))
+    });
+    let platform = platform.transpose()?;
+    let file = body.to_bytes_limited(LARGEST_FILE).await.map_err(|_| ApiError::too_large())?;
+    let file = file.map_err(|error| ApiError::from_extractor(&error))?;
+    let _lane = state.lanes.enter(&admin.tenant).await;
+    let members = web::block(move || list_file::read(&file, platform)).await?;
+    let members = members.map_err(|cause| ApiError::invalid("import_failed", cause))?;
+    let bytes = members.keys().map(|member| list.len() + member.len()).sum();
+    state.gate.check_storage_quota(&admin.tenant, bytes).await?;
+    let imported = members.len() as u64;
+    state.store().import_list(&admin.tenant, &list, members, &admin.actor()).await?;
+    Ok(Json(ListImport { imported }))
 }
 
 /// Take someone off a list. Where a hook or a route reads the list, that can widen, and takes an admin.

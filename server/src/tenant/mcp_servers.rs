@@ -11,7 +11,7 @@ use postern_api::{McpMapping, McpServer, McpSettings, McpTool, Page};
 use postern_policy::{Capability, Policy};
 use postern_store::{
     accounts::Role,
-    mcp_servers::{Model, Settings, Tool},
+    mcp_servers::{MOST_SERVERS, Model, Settings, Tool},
 };
 use serde::Deserialize;
 use url::Url;
@@ -23,8 +23,6 @@ use crate::{
     state::State,
     wire,
 };
-
-const MOST_SERVERS: usize = 20;
 
 /// A server chooses its tools' names, so this part of the path may hold any character, escaped.
 #[derive(Deserialize)]
@@ -62,14 +60,10 @@ pub async fn put_mcp_server(
     let listed = Mcp::new(state.gate.egress.clone()).tools(&server).await;
     let listed = listed.map_err(|cause| ApiError::invalid("mcp_failed", cause))?;
 
-    // Listing takes a while, so what is kept and counted is read after it.
+    // Listing takes a while, so what is kept is read after it.
     let _lane = state.lanes.enter(&admin.tenant).await;
     let servers = state.store().mcp_servers(&admin.tenant).await?;
     let seen = servers.iter().find(|saved| saved.name == *name);
-    if seen.is_none() && servers.len() >= MOST_SERVERS {
-        let detail = format!("a tenant has at most {MOST_SERVERS} MCP servers; remove one first");
-        return Err(ApiError::new(StatusCode::CONFLICT, "too_many_servers", detail));
-    }
     let before = seen.filter(|seen| seen.url == server.url).map(Model::tools).unwrap_or_default();
     let tools = Vec::from_iter(listed.into_iter().map(|tool| Tool {
         capability: before.iter().find(|old| old.name == tool.name).and_then(|old| old.capability.clone()),
@@ -129,6 +123,10 @@ async fn save(
     settings: Settings<'_>,
 ) -> Result<Json<McpServer>> {
     if !state.store().put_mcp_server((&admin.tenant, name), seen, settings, &admin.actor()).await? {
+        if seen.is_none() && state.store().mcp_servers(&admin.tenant).await?.len() >= MOST_SERVERS {
+            let detail = format!("a tenant has at most {MOST_SERVERS} MCP servers; remove one first");
+            return Err(ApiError::conflict("too_many_servers", detail));
+        }
         return Err(ApiError::new(StatusCode::CONFLICT, "busy", "someone else just changed this server; try again"));
     }
     let head = state.gate.head(&admin.tenant).await?;

@@ -6,16 +6,26 @@ mod approvals;
 mod bot_status;
 mod bots;
 mod chats;
+mod connecting;
+mod data;
+mod directory;
 mod events;
+mod list_file;
 mod lists;
 mod mcp_servers;
+mod message_link;
+mod pairings;
 mod policy;
 mod providers;
+pub mod quotas;
+mod remedies;
 mod sandbox;
 mod sandbox_control;
 mod sandbox_presses;
 mod tasks;
+mod team;
 mod tokens;
+mod usage;
 
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
 
@@ -46,14 +56,44 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(bots::get_owner_code)
         .service(bots::create_owner_code)
         .service(chats::list_bot_chats)
+        .service(connecting::connect_options)
+        .service(connecting::add_to_discord)
+        .service(connecting::list_guilds)
+        .service(connecting::unbind_guild)
+        .service(connecting::create_managed_bot)
+        .service(connecting::get_install_link)
+        .service(pairings::list_pairings)
+        .service(pairings::decide_pairing)
         .service(lists::list_lists)
         .service(lists::list_entries)
+        .service(lists::import_list)
         .service(lists::put_list_entry)
         .service(lists::delete_list_entry)
         .service(activity::list_decisions)
         .service(activity::get_decision)
         .service(activity::list_incidents)
         .service(activity::list_audit)
+        .service(activity::download_decisions)
+        .service(activity::download_audit)
+        .service(remedies::list_remedies)
+        .service(directory::list_directory)
+        .service(usage::get_stats)
+        .service(usage::get_usage)
+        .service(usage::list_usage)
+        .service(usage::download_usage)
+        .service(usage::get_prices)
+        .service(usage::put_prices)
+        .service(quotas::get_quotas)
+        .service(quotas::get_model_offer)
+        .service(team::list_members)
+        .service(team::set_member_role)
+        .service(team::remove_member)
+        .service(team::list_invitations)
+        .service(team::create_invitation)
+        .service(team::revoke_invitation)
+        .service(data::export_tenant)
+        .service(data::erase_person)
+        .service(data::delete_tenant)
         .service(approvals::list_approvals)
         .service(approvals::decide_approval)
         .service(tasks::list_tasks)

@@ -36,7 +36,7 @@ pub async fn list_tasks(
         bot_id,
         requester: filter.requester.map(|id| id.to_string()),
         open_only: filter.open,
-        before: paging.cursor.clone(),
+        before: wire::id_cursor(&paging)?.map(str::to_owned),
         ..tasks::Filter::default()
     };
     let _lane = state.lanes.enter(&admin.tenant).await;

@@ -36,22 +36,21 @@ pub async fn list_tokens(viewer: Viewer, state: Data<State>) -> Result<Json<Page
 #[post("/tokens")]
 pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiToken>) -> Result<HttpResponse> {
     viewer.check_active()?;
-    let role = [Role::Viewer, Role::Editor, Role::Admin].into_iter().find(|&role| wire::role(role) == new.role);
-    let role = role.filter(|&role| role <= viewer.role);
+    let role = Some(wire::stored_role(new.role)).filter(|&role| role <= viewer.role);
     let role = role.ok_or_else(|| ApiError::forbidden("a token can't have a higher role than its maker"))?;
     let latest = match &viewer.caller.credential {
         Credential::Session => None,
         Credential::Token(token) if viewer.role == Role::Admin => token.expires_at,
-        // A leaked token would otherwise outlive its revocation in one that it made.
         Credential::Token(_) => return Err(ApiError::forbidden("only a person or an admin's token may make a token")),
     };
     let expires_at = expiry(new.expires_at)?.into_iter().chain(latest).min();
     let new = NewToken { name: label(&new.name)?, role, expires_at };
-    let issued = state.store().create_api_token(&viewer.tenant, &viewer.caller.user, new, &viewer.actor()).await?;
+    let maker = (&viewer.caller.user, viewer.caller.token_id());
+    let issued = state.store().create_api_token_under(&viewer.tenant, maker, new, &viewer.actor()).await?;
     Ok(HttpResponse::Created().json(IssuedApiToken { id: issued.id, token: issued.secret.expose_secret().to_owned() }))
 }
 
-/// Revoke an API token, even in a suspended tenant.
+/// Revoke an API token with the tokens and invitations that it made, even in a suspended tenant.
 #[utoipa::path(tag = "tokens", responses((status = 204)))]
 #[delete("/tokens/{id}")]
 pub async fn revoke_token(viewer: Viewer, state: Data<State>, id: Key<String>) -> Result<HttpResponse> {

@@ -44,3 +44,9 @@ pub fn written(text: &str) -> Result<serde_json::Value, EditError> {
     let lent_break = if body.ends_with('\n') { "" } else { "\n" };
     Draft::read(format!("{body}{lent_break}")).map(|draft| draft.meaning).map_err(EditError::Unreadable)
 }
+
+/// Makes `edits` in what a text has [`written`].
+pub fn changed(mut written: serde_json::Value, edits: &[Edit]) -> Result<serde_json::Value, EditError> {
+    edits.iter().try_for_each(|edit| edit.change(&mut written))?;
+    Ok(written)
+}

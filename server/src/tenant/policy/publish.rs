@@ -102,7 +102,10 @@ pub async fn review_policy(
 ) -> Result<Json<Review>> {
     let postern_api::Draft { text, edits } = draft.into_inner();
     let _lane = state.lanes.enter(&viewer.tenant).await;
-    let review = state.gate.review(&viewer.tenant, Draft { text, edits }).await?;
+    describe(state.gate.review(&viewer.tenant, Draft { text, edits }).await?).await
+}
+
+pub(super) async fn describe(review: postern_gate::Review) -> Result<Json<Review>> {
     let review = web::block(move || Review {
         hunks: hunks::between(&review.base_text, &review.text),
         base: review.base,

@@ -1,0 +1,132 @@
+//! The people and places that a tenant's bots have seen, for pickers.
+
+use std::collections::{BTreeMap, HashSet};
+
+use actix_web::{
+    get,
+    web::{self, Data, Json},
+};
+use postern_api::{DirectoryEntry, DirectoryFilter, DirectoryKind as Kind, Page, Paging};
+use postern_chat::ChannelInfo;
+use postern_policy::{Event, Id, Keyword, Platform};
+use postern_store::{chats, hosting::Speaker};
+
+use crate::{
+    auth::Viewer,
+    error::{ApiError, Result},
+    input::Params,
+    state::State,
+    wire,
+};
+
+/// Past this many, those who were seen longest ago are left out.
+const MOST_SEEN: u32 = 50_000;
+const HOLDERS_NAMED: usize = 3;
+
+/// List the people, chats, channels and roles that the bots have seen, by name.
+#[utoipa::path(tag = "activity", params(DirectoryFilter, Paging), responses((status = 200, body = Page<DirectoryEntry>)))]
+#[get("/directory")]
+pub async fn list_directory(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(filter): Params<DirectoryFilter>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<DirectoryEntry>>> {
+    let (wanted, store, mut chats) = (matcher(filter)?, state.store(), Vec::new());
+    let _lane = state.lanes.enter(&viewer.tenant).await;
+    for bot in store.bots(&viewer.tenant).await? {
+        chats.extend(store.chats(&bot).await?.into_iter().filter(|chat| chat.present));
+    }
+    let (speakers, events) =
+        (store.speakers(&viewer.tenant, MOST_SEEN).await?, store.latest_events(&viewer.tenant, MOST_SEEN).await?);
+    let page = web::block(move || {
+        let mut directory = Directory::default();
+        chats.into_iter().for_each(|chat| directory.add_chat(chat));
+        speakers.into_iter().for_each(|speaker| directory.add_speaker(speaker));
+        events.iter().filter_map(|event| serde_json::from_str(event).ok()).for_each(|event| directory.add_event(event));
+        let mut entries: Vec<_> = directory.entries().filter(wanted).collect();
+        entries.sort_by_cached_key(|entry| (entry.name.is_empty(), entry.name.to_lowercase()));
+        wire::slice(entries, &paging)
+    });
+    page.await?.map(Json)
+}
+
+fn matcher(filter: DirectoryFilter) -> Result<impl Fn(&DirectoryEntry) -> bool> {
+    let id = |name, text: &str| text.trim().parse::<Id>().map_err(|cause| ApiError::bad_parameter(name, cause));
+    let chat = filter.chat.map(|chat| id("chat", &chat)).transpose()?;
+    let ids = filter.ids.map(|ids| ids.split_terminator(',').map(|one| id("ids", one)).collect::<Result<HashSet<_>>>());
+    let platform = filter.platform.map(|word| {
+        Platform::from_word(&word).ok_or_else(|| ApiError::bad_parameter("platform", "it is `discord` or `telegram`"))
+    });
+    let (ids, platform) = (ids.transpose()?, platform.transpose()?);
+    let words = filter.q.map(|words| words.trim().trim_start_matches(['@', '#']).to_lowercase());
+    Ok(move |entry: &DirectoryEntry| {
+        filter.kind.is_none_or(|kind| kind == entry.kind)
+            && platform.is_none_or(|platform| platform == entry.id.platform())
+            && chat.is_none_or(|chat| Some(chat) == entry.chat)
+            && ids.as_ref().is_none_or(|ids| ids.contains(&entry.id))
+            && words.as_ref().is_none_or(|words| {
+                format!("{} {} {}", entry.name, entry.detail, entry.id).to_lowercase().contains(words)
+            })
+    })
+}
+
+/// The first name that an entry gets stays. A Telegram topic's id is its own only within its chat.
+#[derive(Default)]
+struct Directory {
+    known: BTreeMap<(Id, Option<Id>), DirectoryEntry>,
+    holders: BTreeMap<(Id, Id), Vec<String>>,
+}
+
+impl Directory {
+    fn add(&mut self, kind: Kind, (id, chat): (Id, Option<Id>), name: String, detail: &str) -> &str {
+        let new = || DirectoryEntry { id, kind, name: String::new(), detail: detail.to_owned(), chat };
+        let entry = self.known.entry((id, chat)).or_insert_with(new);
+        if entry.name.is_empty() {
+            entry.name = name;
+        }
+        &entry.name
+    }
+
+    fn add_chat(&mut self, chat: chats::Model) {
+        let Ok(id) = chat.chat.parse() else { return };
+        let channels: Option<Vec<ChannelInfo>> = chat.channels.and_then(|json| serde_json::from_str(&json).ok());
+        for channel in channels.into_iter().flatten() {
+            self.add(Kind::Channel, (channel.id, Some(id)), channel.name, &chat.name);
+        }
+        self.add(Kind::Chat, (id, None), chat.name, "");
+    }
+
+    fn add_speaker(&mut self, speaker: Speaker) {
+        if let Some(id) = speaker.sender.parse().ok().filter(|id: &Id| id.is_user()) {
+            self.add(Kind::Person, (id, None), speaker.name, &speaker.username);
+        }
+    }
+
+    fn add_event(&mut self, Event { sender, chat, channel, business, .. }: Event) {
+        let kind = if sender.id.is_user() { Kind::Person } else { Kind::Chat };
+        let name = self.add(kind, (sender.id, None), sender.name.clone(), &sender.name).to_owned();
+        let Some(chat) = chat.filter(|_| !business) else { return };
+        let chat_name = self.add(Kind::Chat, (chat.id, None), chat.name, "").to_owned();
+        if let Some(channel) = channel {
+            self.add(Kind::Channel, (channel.id, Some(chat.id)), channel.name, &chat_name);
+        }
+        for role in sender.roles.into_iter().flatten() {
+            let holders = self.holders.entry((role, chat.id)).or_default();
+            if holders.len() < HOLDERS_NAMED && !holders.contains(&name) {
+                holders.push(name.clone());
+            }
+        }
+    }
+
+    fn entries(self) -> impl Iterator<Item = DirectoryEntry> {
+        let roles = self.holders.into_iter().map(|((id, chat), holders)| DirectoryEntry {
+            id,
+            kind: Kind::Role,
+            name: String::new(),
+            detail: format!("held by {}", holders.join(", ")),
+            chat: Some(chat),
+        });
+        self.known.into_values().chain(roles)
+    }
+}
