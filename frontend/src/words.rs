@@ -1,5 +1,6 @@
 //! The API's names, in the words that people read.
 
+use chrono::{Datelike, NaiveDate};
 use postern_api::Role;
 use postern_api::engine::Platform;
 
@@ -34,6 +35,42 @@ pub fn sentence(message: &str) -> String {
 /// "1 bot", "2 bots".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "1,234,567".
+pub fn number(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", self::number(number / 1000), number % 1000) }
+}
+
+/// "950", "1.2K", "40M".
+pub fn rounded(number: u64) -> String {
+    scaled(number, ["", "K", "M", "B"])
+}
+
+/// "950 B", "1.2 MB".
+pub fn bytes(number: u64) -> String {
+    scaled(number, [" B", " kB", " MB", " GB"])
+}
+
+/// `number` in the largest that fits of some units, each a thousand of the one before.
+fn scaled(number: u64, units: [&str; 4]) -> String {
+    let sizes = [1, 1_000, 1_000_000, 1_000_000_000].into_iter().zip(units);
+    let (size, unit) = sizes.take_while(|(size, _)| *size <= number.max(1)).last().unwrap_or((1, ""));
+    match (number / size, number % size * 10 / size) {
+        (whole, 0) => format!("{whole}{unit}"),
+        (whole, tenths) => format!("{whole}.{tenths}{unit}"),
+    }
+}
+
+/// Reads a typed price or size, which may have decimals.
+pub fn amount(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0)
+}
+
+/// "29 Dec".
+pub fn day(day: NaiveDate) -> String {
+    let month = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(' ').nth(day.month0() as usize);
+    format!("{} {}", day.day(), month.unwrap_or_default())
 }
 
 /// A round trip, if one has been measured.

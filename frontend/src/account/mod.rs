@@ -1,9 +1,15 @@
-//! Signing in, and what comes before a tenant.
+//! Signing in, one's own account, and what comes before a tenant.
 
+mod invite;
 mod new_tenant;
+mod page;
 mod session;
 mod sign_in;
+mod trip;
 
+pub use invite::Invite;
 pub use new_tenant::NewTenant;
-pub use session::{Home, Session, SignedIn, replace};
+pub use page::AccountPage;
+pub use session::{Home, Session, SignedIn, after_signing_out, replace};
 pub use sign_in::SignIn;
+pub use trip::{TripFailure, depart};

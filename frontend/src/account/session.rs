@@ -29,6 +29,20 @@ pub fn replace() -> NavigateOptions {
     NavigateOptions { replace: true, ..Default::default() }
 }
 
+/// Has the next sign-in in this tab end on `page`.
+pub fn come_back_to(page: &str) {
+    storage::keep(WANTED_PAGE, (page != "/").then_some(page));
+}
+
+/// What follows the end of the session: the tab forgets what it kept, and offers to sign in.
+pub fn after_signing_out() -> Callback<()> {
+    let navigate = use_navigate();
+    Callback::new(move |()| {
+        storage::clear();
+        navigate("/sign-in", Default::default());
+    })
+}
+
 /// Renders its routes for someone who is signed in, and sends anyone else to sign in.
 #[component]
 pub fn SignedIn() -> impl IntoView {
@@ -41,7 +55,7 @@ pub fn SignedIn() -> impl IntoView {
     Effect::new(move || {
         if signed_out.get() {
             let page = location().pathname().unwrap_or_default() + &location().search().unwrap_or_default();
-            storage::keep(WANTED_PAGE, (page != "/").then_some(&page));
+            come_back_to(&page);
             navigate("/sign-in", replace());
         }
     });

@@ -3,6 +3,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use postern_api::DecisionDetail;
 
+use super::remedies::Remedies;
 use super::trace::Trace;
 use super::turn::{Turn, is_settled};
 use super::wording::{OutcomeBadge, place, said, who, why};
@@ -44,6 +45,7 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
     let DecisionDetail { decision, explanation, turn, .. } = detail;
     let (who, place, why) = (who(&decision), place(&decision), why(&decision));
     let (revision, sender) = (decision.revision, decision.sender);
+    let outcome = decision.outcome.clone();
     let only =
         move |label, filter: String| view! { <LinkButton label href=tenant.path(&format!("/activity?{filter}")) /> };
     let said = match said(&decision) {
@@ -69,6 +71,7 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
             </dl>
             {turn.map(|turn| view! { <Turn turn /> })}
             <Trace steps=explanation.map(|decision| decision.trace) revision />
+            <Remedies id=decision.id logged=outcome />
             <div class="cluster">
                 {only("All from this person", format!("sender={sender}"))}
                 {decision.chat.map(|chat| only("All in this chat", format!("chat={chat}")))}

@@ -2,6 +2,7 @@
 
 mod detail;
 mod filters;
+mod remedies;
 mod row;
 mod trace;
 mod turn;
@@ -9,7 +10,7 @@ mod wording;
 
 pub use detail::DecisionDrawer;
 use leptos::prelude::*;
-use postern_api::DecisionFilter;
+use postern_api::{DecisionFilter, DecisionSearch};
 pub use row::DecisionRow;
 pub use wording::{OutcomeBadge, why};
 
@@ -17,7 +18,7 @@ use self::filters::Filters;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::Tenant;
-use crate::ui::{Badge, Empty, Glyph, Loaded, Page, PageTurner, Pager, Tone};
+use crate::ui::{Badge, Empty, FileLink, Glyph, Loaded, Page, PageTurner, Pager, Tone};
 
 /// The decision log, live.
 #[component]
@@ -30,6 +31,8 @@ pub fn Activity() -> impl IntoView {
         sender: query.get("sender"),
         chat: query.get("chat"),
     });
+    let search = Memo::new(move |_| DecisionSearch { channel: query.get("channel"), link: query.get("link") });
+    let csv = Signal::derive(move || tenant.api.client().decisions_csv_url(&filter.read(), &search.read()));
     let connection = move || {
         let (text, tone) = if tenant.live.get() { ("Live", Tone::Good) } else { ("Connecting", Tone::Neutral) };
         view! { <Badge text tone dot=true /> }
@@ -38,27 +41,32 @@ pub fn Activity() -> impl IntoView {
         <Page
             title="Activity"
             about="Every message that your bots saw in the last seven days, what was decided, and why."
-            actions=move || connection
+            actions=move || view! { {connection} <FileLink label="Download CSV" href=csv /> }
         >
             <Filters />
-            <div class="card">{move || view! { <Decisions filter=filter.get() /> }}</div>
+            <div class="card">{move || view! { <Decisions filter=filter.get() search=search.get() /> }}</div>
         </Page>
         <DecisionDrawer />
     }
 }
 
 #[component]
-fn Decisions(filter: DecisionFilter) -> impl IntoView {
+fn Decisions(filter: DecisionFilter, search: DecisionSearch) -> impl IntoView {
     let (tenant, pager) = (Tenant::current(), Pager::new(50));
-    let (title, text) = if filter == DecisionFilter::default() {
+    let (title, text) = if search.link.is_some() {
+        (
+            "No decision on that message",
+            "It is over seven days old, no bot of yours was sent it, or another filter hides it.",
+        )
+    } else if filter == DecisionFilter::default() && search.channel.is_none() {
         ("No messages yet", "Write to one of your bots, and its decision appears here at once.")
     } else {
         ("Nothing matches", "No decision of the last seven days fits all of these filters.")
     };
     let page = Remote::new(move || {
         tenant.activity.track();
-        let (filter, paging) = (filter.clone(), pager.paging());
-        tenant.api.call(async move |api| api.decisions(&filter, &paging).await)
+        let (filter, search, paging) = (filter.clone(), search.clone(), pager.paging());
+        tenant.api.call(async move |api| api.search_decisions(&filter, &search, &paging).await)
     });
     view! {
         <ul class="rows" aria-label="Decisions">

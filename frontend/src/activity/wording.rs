@@ -20,15 +20,23 @@ pub fn outcome(outcome: Outcome) -> (&'static str, Tone) {
 }
 
 /// The reasons that the gate adds to those of a policy.
-const GATE_REASONS: [(&str, &str); 3] = [
+const GATE_REASONS: &[(&str, &str)] = &[
     ("not_their_card", "The card is not theirs to decide"),
     ("card_answer", "It answered a card, and used no turn"),
     ("bad_option", "An option of /talk was wrong"),
+    ("bot_loop", "Bots answering each other were stopped"),
+    ("other_bot", "Another of your bots was addressed"),
+    ("business_not_owner", "The business account is not an owner's"),
+    ("interaction_expired", "The command or press had expired"),
+    ("policy_updating", "A new policy was still coming into force"),
+    ("quota_turns", "The quota of turns is used up"),
+    ("quota_tokens", "The quota of tokens is used up"),
+    ("quota_storage", "The quota of storage is used up"),
 ];
 
 /// Every reason's name, and its plain words.
 pub fn reasons() -> impl Iterator<Item = (&'static str, &'static str)> {
-    Reason::ALL.iter().map(|one| (one.as_str(), reason(*one))).chain(GATE_REASONS)
+    Reason::ALL.iter().map(|one| (one.as_str(), reason(*one))).chain(GATE_REASONS.iter().copied())
 }
 
 fn reason(reason: Reason) -> &'static str {

@@ -1,40 +1,50 @@
-//! What agents have asked permission for.
+//! What agents and strangers have asked permission for.
 
 mod decide;
+mod pairings;
 mod wording;
 
 use std::time::Duration;
 
 use leptos::prelude::*;
+pub use pairings::{PairingDialog, PairingRow};
 use postern_api::{Approval, CardState, Role};
 pub use wording::{CardBadge, Headline, Requester, card_kind, card_tools};
 
 use self::decide::Detail;
+use self::pairings::Pairings;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::{AdminsOnly, Tenant};
 use crate::ui::{Badge, Dialog, Empty, Glyph, Loaded, Page, PageTurner, Pager, Tabs, Time, Tone};
 
-/// The approvals that wait, and those that no longer do.
+/// The approvals and pairings that wait, and the approvals that no longer do.
 #[component]
 pub fn Approvals() -> impl IntoView {
-    let tab = Query::current().text("state");
-    let pending = Memo::new(move |_| tab.get() != "decided");
-    // The list moves as approvals come and go, so one is decided only in a dialog that holds still.
-    let open = RwSignal::new(None::<Approval>);
-    let close = Callback::new(move |()| open.set(None));
-    let may_decide = move || Tenant::current().allows(Role::Admin);
+    let (tab, open) = (Query::current().text("state"), RwSignal::new(None));
+    let list = move || match tab.get().as_str() {
+        "pairings" => view! { <Pairings /> }.into_any(),
+        tab => view! { <List pending={tab != "decided"} open /> }.into_any(),
+    };
     view! {
-        <Page title="Approvals" about="Tool calls that need someone's yes. You can decide any of them here, in place of whoever was asked in the chat.">
+        <Page title="Approvals" about="Tool calls and strangers that need someone's yes. You can decide any of them here, in place of whoever was asked in the chat.">
             <AdminsOnly>
-                <Tabs key="state" tabs=&[("", "Pending"), ("decided", "Decided")] />
-                <div class="card">{move || view! { <List pending=pending.get() open /> }}</div>
+                <Tabs key="state" tabs=&[("", "Pending"), ("decided", "Decided"), ("pairings", "Pairings")] />
+                <div class="card">{list}</div>
             </AdminsOnly>
         </Page>
-        {move || open.get().map(|approval| {
-            let decidable = approval.card.state == CardState::Pending && untrack(may_decide);
-            view! { <Dialog title="Approval" on_close=close><Detail approval decidable close /></Dialog> }
-        })}
+        <ApprovalDialog open />
+    }
+}
+
+/// Shows the approval that is `open`. A list moves as approvals come and go, so one is decided only here.
+#[component]
+pub fn ApprovalDialog(open: RwSignal<Option<Approval>>) -> impl IntoView {
+    let (tenant, close) = (Tenant::current(), Callback::new(move |()| open.set(None)));
+    move || {
+        let approval = open.get()?;
+        let decidable = approval.card.state == CardState::Pending && untrack(|| tenant.allows(Role::Admin));
+        Some(view! { <Dialog title="Approval" on_close=close><Detail approval decidable close /></Dialog> })
     }
 }
 
@@ -58,7 +68,7 @@ fn List(pending: bool, open: RwSignal<Option<Approval>>) -> impl IntoView {
     view! {
         <ul class="rows" aria-label="Approvals">
             <For each=move || page.get().map(|page| page.items).unwrap_or_default() key let:approval>
-                <Row approval open />
+                <ApprovalRow approval open />
             </For>
         </ul>
         <Loaded remote=page let:page>
@@ -68,8 +78,9 @@ fn List(pending: bool, open: RwSignal<Option<Approval>>) -> impl IntoView {
     }
 }
 
+/// One approval in a list. Pressing it makes it the `open` one.
 #[component]
-fn Row(approval: Approval, open: RwSignal<Option<Approval>>) -> impl IntoView {
+pub fn ApprovalRow(approval: Approval, open: RwSignal<Option<Approval>>) -> impl IntoView {
     let Approval { card, bot, requester_name, place, .. } = approval.clone();
     let (tools, state, at) = (card_tools(&card), card.state, card.created_at);
     let unseen = state == CardState::Pending && card.undelivered.is_some();

@@ -1,35 +1,39 @@
 //! How the tenant is doing, at a glance.
 
 mod attention;
+mod incidents;
+mod trends;
+mod waiting;
 mod welcome;
 
 use leptos::prelude::*;
-use postern_api::DecisionFilter;
+use postern_api::{Bot, DecisionFilter};
 
-use self::attention::{Attention, Incidents};
+use self::attention::Attention;
+use self::incidents::Incidents;
+use self::trends::{TrendFilters, Trends};
+use self::waiting::Waiting;
 use self::welcome::Welcome;
 use crate::activity::{DecisionDrawer, DecisionRow};
 use crate::bots::BotRows;
 use crate::remote::Remote;
 use crate::tenant::Tenant;
-use crate::ui::{Card, Empty, Glyph, LinkButton, Loaded, Page, Pending, Stat, first};
+use crate::ui::{Card, Empty, Glyph, LinkButton, Loaded, Page, Pending, first};
 
 /// A welcome until there is a bot, and from then on the bots' health and what they did last.
 #[component]
 pub fn Overview() -> impl IntoView {
     let tenant = Tenant::current();
     let is_new = Memo::new(move |_| tenant.bots.with(Vec::is_empty));
-    move || {
-        match is_new.get() {
+    move || match is_new.get() {
         None => view! { <div class="page"><Pending remote=tenant.bots /></div> }.into_any(),
         Some(true) => view! { <Welcome /> }.into_any(),
         Some(false) => view! {
-            <Page title="Overview">
-                <Figures />
+            <Page title="Overview" actions=TrendFilters>
+                <Trends />
+                <Waiting />
                 <Attention />
-                <Card title="Bots" actions=move || view! { <LinkButton label="Manage" look="quiet" href=tenant.path("/bots") /> }>
-                    <BotRows />
-                </Card>
+                <Health />
                 <Incidents />
                 <Recent />
             </Page>
@@ -37,25 +41,17 @@ pub fn Overview() -> impl IntoView {
         }
         .into_any(),
     }
-    }
 }
 
 #[component]
-fn Figures() -> impl IntoView {
+fn Health() -> impl IntoView {
     let tenant = Tenant::current();
     let connected = move || {
-        tenant
-            .bots
-            .with(|bots| format!("{} of {}", bots.iter().filter(|bot| bot.status == "connected").count(), bots.len()))
+        let up = |bots: &Vec<Bot>| bots.iter().filter(|bot| bot.status == "connected").count();
+        tenant.bots.with(|bots| format!("{} of {} connected", up(bots), bots.len()))
     };
-    view! {
-        <dl class="stats">
-            <Stat label="Bots connected">{connected}</Stat>
-            <Stat label="Chats in the policy">{move || tenant.outline.with(|outline| outline.bots.values().map(|bot| bot.chats.len()).sum::<usize>())}</Stat>
-            <Stat label="Agents">{move || tenant.outline.with(|outline| outline.agents.len())}</Stat>
-            <Stat label="Policy revision">{move || tenant.policy.with(|policy| policy.revision)}</Stat>
-        </dl>
-    }
+    let actions = move || view! { <span class="small">{connected}</span><LinkButton label="Manage" look="quiet" href=tenant.path("/bots") /> };
+    view! { <Card title="Bots" actions><BotRows /></Card> }
 }
 
 #[component]

@@ -29,8 +29,8 @@ pub fn Welcome() -> impl IntoView {
                 <div class="columns doors">
                     <section class="card door">
                         <span class="tile accent"><Icon glyph=Glyph::BOT /></span>
-                        <h2>"Connect your own bot"</h2>
-                        <p class="muted">"Bring a bot token and a model endpoint. Four steps take you to its first answer."</p>
+                        <h2>"Connect a bot"</h2>
+                        <p class="muted">"Pick a model and a bot, and say who may talk to it. Four steps take you to its first answer."</p>
                         <LinkButton label="Set up a bot" look="primary" href=tenant.path("/setup") />
                     </section>
                     <Show when=move || session.has(|me| me.sandbox)>

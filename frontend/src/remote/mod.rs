@@ -3,15 +3,19 @@
 mod resource;
 mod task;
 
+use std::pin::Pin;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use postern_api::{Client, ClientError};
-pub use resource::Remote;
+pub use resource::{Progress, Remote};
 pub use task::Task;
 
 /// What the server said.
 pub type Answer<T> = Result<T, ClientError>;
+
+/// A call under way, of whatever type. Code that takes these is compiled once, which keeps the download small.
+pub type Call<T> = Pin<Box<dyn Future<Output = Answer<T>>>>;
 
 /// A copyable handle on a client.
 pub struct Api<C: 'static = Client>(StoredValue<C>);

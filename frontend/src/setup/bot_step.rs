@@ -4,6 +4,7 @@ use postern_api::engine::edit::Edit;
 
 use super::Track;
 use crate::bots::ConnectForm;
+use crate::connect::OneClick;
 use crate::policy::{self, Publisher};
 use crate::query::Query;
 use crate::remote::Task;
@@ -28,7 +29,7 @@ pub fn BotStep(track: Track, bot: Signal<Option<Bot>>, agent: Signal<Option<Stri
         add_to_policy(bot);
     });
     let form = move || match track {
-        Track::Real => view! { <ConnectForm on_connected=connected /> }.into_any(),
+        Track::Real => view! { <OneClick /> <ConnectForm on_connected=connected /> }.into_any(),
         Track::Sandbox(platform) => {
             let connect = move || {
                 let taken = |name: &str| tenant.find_bot(|bot| bot.name == name).is_some();

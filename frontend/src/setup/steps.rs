@@ -12,6 +12,9 @@ use crate::tenant::Tenant;
 use crate::ui::{Failure, Pending};
 use crate::words;
 
+/// The name under which a policy finds the installation's own model.
+const HOSTED_PROVIDER: &str = "hosted";
+
 /// What is being set up.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Track {
@@ -88,9 +91,8 @@ pub fn Steps(
 
 /// An agent whose model is of the track's kind, and that model.
 fn agent_for(tenant: Tenant, track: Track) -> Option<(String, String)> {
-    let mut providers = tenant.providers.get()?.into_iter();
-    providers.find_map(|provider| {
-        let fits = (provider.kind == ProviderKind::Sandbox) == (track != Track::Real);
-        tenant.outline.with(|outline| outline.agent_on(&provider.name))?.filter(|_| fits)
-    })
+    let real = track == Track::Real;
+    let own = tenant.providers.get()?.into_iter().filter(|provider| (provider.kind != ProviderKind::Sandbox) == real);
+    let mut names = own.map(|provider| provider.name).chain(real.then(|| HOSTED_PROVIDER.to_owned()));
+    names.find_map(|name| tenant.outline.with(|outline| outline.agent_on(&name))?)
 }

@@ -1,9 +1,7 @@
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
 
-use crate::account::Session;
+use crate::account::{Session, after_signing_out};
 use crate::remote::{Api, Task};
-use crate::storage;
 use crate::ui::{Avatar, Button, Failure, Glyph};
 
 /// Who is signed in, and the way out.
@@ -11,20 +9,16 @@ use crate::ui::{Avatar, Button, Failure, Glyph};
 pub fn Account() -> impl IntoView {
     let api: Api = expect_context();
     let session: Session = expect_context();
-    let (task, navigate) = (Task::new(), use_navigate());
-    let sign_out = move || {
-        let navigate = navigate.clone();
-        task.run(api.call(async |api| api.sign_out().await), move |()| {
-            storage::clear();
-            navigate("/sign-in", Default::default());
-        });
-    };
+    let (task, signed_out) = (Task::new(), after_signing_out());
+    let sign_out = move || task.run(api.call(async |api| api.sign_out().await), move |()| signed_out.run(()));
     let name = move || session.me.with(|me| me.name.clone());
     view! {
         <Failure task />
         <div class="account">
-            {move || name().map(|name| view! { <Avatar name /> })}
-            <strong class="grow clip">{name}</strong>
+            <a class="grow" href="/account" title="Your account">
+                {move || name().map(|name| view! { <Avatar name /> })}
+                <strong class="clip">{name}</strong>
+            </a>
             <Button label="Sign out" look="quiet" glyph=Glyph::SIGN_OUT compact=true task on_press=sign_out />
         </div>
     }

@@ -4,7 +4,7 @@ use leptos_router::hooks::use_navigate;
 use crate::account::Session;
 use crate::ui::Select;
 
-/// Moves between the person's tenants and the staff console.
+/// Moves between the person's tenants, the staff console and their account.
 #[component]
 pub fn Switcher(home: String) -> impl IntoView {
     let session: Session = expect_context();
@@ -12,7 +12,8 @@ pub fn Switcher(home: String) -> impl IntoView {
         let Some(me) = session.me.get() else { return Vec::new() };
         let tenants = me.tenants.into_iter().map(|tenant| (format!("/t/{}", tenant.id), tenant.name));
         let staff = me.staff.then(|| ("/staff".into(), "Staff console".into()));
-        tenants.chain(staff).chain([("/new".into(), "New tenant…".into())]).collect()
+        let new = me.may_create_tenant.then(|| ("/new".into(), "New tenant…".into()));
+        tenants.chain(staff).chain([("/account".into(), "Your account".into())]).chain(new).collect()
     });
     let navigate = use_navigate();
     let go = move |path: String| navigate(&path, Default::default());

@@ -2,9 +2,12 @@
 
 mod budgets;
 mod cluster;
+mod hosted_model;
 mod slot_dialog;
 mod slots;
+mod tenant_quotas;
 mod tenants;
+mod terms;
 mod trace;
 mod workers;
 
@@ -16,10 +19,11 @@ use leptos::prelude::*;
 use leptos_router::components::Outlet;
 use postern_api::StaffClient;
 pub use tenants::Tenants;
+pub use terms::Terms;
 
 use crate::account::Session;
+use crate::audit::AuditLog;
 use crate::remote::{Api, Remote};
-use crate::settings::AuditLog;
 use crate::shell::{NavLink, Shell};
 use crate::ui::{Glyph, NotFound, Page, Pager};
 
@@ -37,8 +41,9 @@ pub fn StaffArea() -> impl IntoView {
         view! {
             <NavLink label="Cluster" href="/staff" glyph=Glyph::SERVERS exact=true />
             <NavLink label="Tenants" href="/staff/tenants" glyph=Glyph::PEOPLE />
+            <NavLink label="Hosting" href="/staff/hosting" glyph=Glyph::SETTINGS />
             <NavLink label="Budgets" href="/staff/budgets" glyph=Glyph::ACTIVITY />
-            <NavLink label="Audit log" href="/staff/audit" glyph=Glyph::HISTORY />
+            <NavLink label="Audit log" href="/staff/audit" glyph=Glyph::RECORD />
         }
     };
     view! {

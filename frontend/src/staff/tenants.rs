@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use postern_api::TenantOverview;
 
 use super::Staff;
+use super::tenant_quotas::TenantQuotas;
 use super::trace::Trace;
 use crate::remote::Remote;
 use crate::ui::{Badge, Button, Card, Confirmer, Page, SearchTable, Time, Tone};
@@ -11,6 +12,8 @@ use crate::ui::{Badge, Button, Card, Confirmer, Page, SearchTable, Time, Tone};
 pub fn Tenants() -> impl IntoView {
     let (staff, confirmer) = (expect_context::<Staff>(), expect_context::<Confirmer>());
     let tenants = Remote::new(move || staff.call(async |api| api.tenants().await));
+    let rationed = RwSignal::new(None::<(String, String)>);
+    let close = Callback::new(move |()| rationed.set(None));
     let row = move |TenantOverview { id, name, created_at, suspended, bots, revision }| {
         let (text, tone, verb, consequence) = match suspended {
             true => ("Suspended", Tone::Bad, "Resume", "Its bots connect again, and its people can make changes."),
@@ -22,6 +25,7 @@ pub fn Tenants() -> impl IntoView {
             ),
         };
         let (target, subject) = (id.clone(), name.clone());
+        let own = (id.clone(), name.clone());
         let toggle = move || {
             let id = target.clone();
             confirmer.ask(verb, &subject, consequence, move || {
@@ -40,7 +44,10 @@ pub fn Tenants() -> impl IntoView {
                 <td>{bots}</td>
                 <td>{revision}</td>
                 <td><Time at=created_at /></td>
-                <td class="actions"><Button label=verb on_press=toggle /></td>
+                <td class="actions">
+                    <Button label="Quotas" look="quiet" on_press=move || rationed.set(Some(own.clone())) />
+                    <Button label=verb on_press=toggle />
+                </td>
             </tr>
         }
         .into_any()
@@ -58,5 +65,6 @@ pub fn Tenants() -> impl IntoView {
             </Card>
             <Trace />
         </Page>
+        {move || rationed.get().map(|(id, name)| view! { <TenantQuotas id name close /> })}
     }
 }

@@ -1,11 +1,11 @@
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
-use leptos_router::hooks::use_params_map;
+use leptos_router::hooks::{use_navigate, use_params_map};
 use postern_api::Role;
 
 use super::Tenant;
-use crate::account::Session;
-use crate::policy::{Publisher, Reviews};
+use crate::account::{Session, replace};
+use crate::policy::{DraftBar, Publisher, Reviews};
 use crate::shell::{NavLink, Shell};
 use crate::ui::{Badge, Empty, Glyph, NotFound, Notice, Tone};
 
@@ -15,6 +15,14 @@ pub fn TenantArea() -> impl IntoView {
     let (session, params) = (expect_context::<Session>(), use_params_map());
     let id = Memo::new(move |_| {
         params.read().get("tenant").filter(|id| session.has(|me| me.tenants.iter().any(|tenant| tenant.id == *id)))
+    });
+    // Whoever leaves or deletes the open tenant is sent on, and not told that the address is wrong.
+    let navigate = use_navigate();
+    Effect::new(move |was: Option<Option<String>>| {
+        if id.read().is_none() && was.flatten().is_some_and(|was| params.get_untracked().get("tenant") == Some(was)) {
+            navigate("/", replace());
+        }
+        id.get()
     });
     // Keyed, so that nothing on the page is carried from one tenant to the next.
     view! {
@@ -38,6 +46,7 @@ fn OpenTenant(id: String) -> impl IntoView {
                 </div>
             </Show>
             <Outlet />
+            <DraftBar />
         </Shell>
         <Reviews />
     }
@@ -55,19 +64,24 @@ fn Nav() -> impl IntoView {
             </NavLink>
             <NavLink label="Tasks" href=tenant.path("/tasks") glyph=Glyph::TASK />
         </Show>
+        <NavLink label="Usage" href=tenant.path("/usage") glyph=Glyph::CHART />
+        <p class="nav-heading">"Connections"</p>
         <NavLink label="Bots" href=tenant.path("/bots") glyph=Glyph::BOT />
         <NavLink label="Models" href=tenant.path("/models") glyph=Glyph::MODEL />
         <NavLink label="Tools" href=tenant.path("/tools") glyph=Glyph::TOOL />
         <p class="nav-heading">"Access"</p>
         <NavLink label="Policy" href=tenant.path("/policy") glyph=Glyph::SHIELD />
-        <NavLink label="History" href=tenant.path("/history") glyph=Glyph::HISTORY />
+        <NavLink label="Simulator" href=tenant.path("/simulator") glyph=Glyph::PLAY />
         <NavLink label="Who can?" href=tenant.path("/who") glyph=Glyph::PEOPLE />
         <NavLink label="Lists" href=tenant.path("/lists") glyph=Glyph::LIST />
+        <NavLink label="History" href=tenant.path("/history") glyph=Glyph::HISTORY />
         <p class="nav-heading">"More"</p>
+        <NavLink label="Team" href=tenant.path("/team") glyph=Glyph::PERSON />
+        <NavLink label="Audit log" href=tenant.path("/audit") glyph=Glyph::RECORD />
+        <NavLink label="Settings" href=tenant.path("/settings") glyph=Glyph::SETTINGS />
         <Show when=move || session.has(|me| me.sandbox) && tenant.allows(Role::Admin)>
             <NavLink label="Sandbox" href=tenant.path("/sandbox") glyph=Glyph::FLASK />
         </Show>
-        <NavLink label="Settings" href=tenant.path("/settings") glyph=Glyph::SETTINGS />
         <Show when=move || session.has(|me| me.staff)>
             <NavLink label="Staff console" href="/staff" glyph=Glyph::SERVERS />
         </Show>

@@ -73,6 +73,11 @@ impl Tenant {
         format!("/t/{}{page}", self.api.client().id())
     }
 
+    /// Its name.
+    pub fn name(self) -> String {
+        self.membership.read().as_ref().map(|tenant| tenant.name.clone()).unwrap_or_default()
+    }
+
     /// The person's role in it.
     pub fn role(self) -> Role {
         self.membership.read().as_ref().map_or(Role::Viewer, |tenant| tenant.role)

@@ -1,13 +1,12 @@
-use std::pin::Pin;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
 use super::{Button, Dialog, Failure};
-use crate::remote::{Answer, Task};
+use crate::remote::{Answer, Call, Task};
 
-type Action = Arc<dyn Fn() -> Pin<Box<dyn Future<Output = Answer<()>>>> + Send + Sync>;
+type Action = Arc<dyn Fn() -> Call<()> + Send + Sync>;
 
 /// Asks before something that is hard to undo. It lives above the page, whose rows come and go as they update.
 #[derive(Clone, Copy, Default)]

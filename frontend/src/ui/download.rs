@@ -13,3 +13,9 @@ pub fn Download(label: &'static str, file_name: String, text: String) -> impl In
     on_cleanup(move || drop(Url::revoke_object_url(&url)));
     Some(view! { <a class="button" href=href download=file_name><Icon glyph=Glyph::DOWNLOAD />{label}</a> })
 }
+
+/// A link that saves a file of the server's, under the name that the server gives it.
+#[component]
+pub fn FileLink(label: &'static str, #[prop(into)] href: Signal<String>) -> impl IntoView {
+    view! { <a class="button" href=href download=""><Icon glyph=Glyph::DOWNLOAD />{label}</a> }
+}

@@ -11,7 +11,7 @@ pub fn fresh_id() -> String {
 /// A labelled line of input.
 #[component]
 pub fn Field(
-    label: &'static str,
+    #[prop(into)] label: String,
     value: RwSignal<String>,
     /// The input's `type`.
     #[prop(default = "text")]

@@ -10,6 +10,7 @@ impl Glyph {
     pub const APPROVAL: Self = Self("M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM8 12.3l2.8 2.7L16 9.5");
     pub const BOT: Self =
         Self("M7 8h10a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3zM12 8V4h3M9 13v2M15 13v2");
+    pub const CHART: Self = Self("M4 20h16M7 16v-5M12 16V5M17 16V9");
     pub const CHAT: Self = Self("M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-7l-5 4v-4a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z");
     pub const CHECK: Self = Self("m5 12.5 4.5 4.5L19 7");
     pub const CLOSE: Self = Self("M6 6l12 12M18 6 6 18");
@@ -26,13 +27,19 @@ impl Glyph {
     pub const HOME: Self = Self("M4 10.5 12 3.5l8 7V20h-5.5v-6h-5v6H4z");
     pub const INFO: Self = Self("M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 11v5M12 8v.1");
     pub const KEY: Self = Self("M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM11 13l9-9M16.5 7.5l3 3");
+    pub const LINK: Self = Self(
+        "M10 14a4 4 0 0 0 5.7 0l3.5-3.5a4 4 0 0 0-5.7-5.7L12 6.3M14 10a4 4 0 0 0-5.7 0l-3.5 3.5a4 4 0 0 0 5.7 5.7l1.5-1.5",
+    );
     pub const LIST: Self = Self("M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5");
     pub const MENU: Self = Self("M4 7h16M4 12h16M4 17h16");
     pub const MODEL: Self = Self("M12 3c.8 5.5 3.5 8.2 9 9-5.5.8-8.2 3.5-9 9-.8-5.5-3.5-8.2-9-9 5.5-.8 8.2-3.5 9-9z");
     pub const PEOPLE: Self = Self(
         "M9 4.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM2.5 20c.5-7 12.5-7 13 0M16 5a3.3 3.3 0 0 1 0 6M18 15c2 .7 3.3 2.3 3.5 5",
     );
+    pub const PERSON: Self = Self("M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4.5 20.5c.5-7.5 14.5-7.5 15 0");
+    pub const PLAY: Self = Self("M7 4.5v15l12-7.5z");
     pub const PLUS: Self = Self("M12 5v14M5 12h14");
+    pub const RECORD: Self = Self("M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6");
     pub const RIGHT: Self = Self("m10 7 5 5-5 5");
     pub const SEARCH: Self = Self("M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4.5 4.5");
     pub const SEND: Self = Self("M12 19V5M6 11l6-6 6 6");

@@ -181,7 +181,8 @@ journey("a newcomer goes from the sign-in link to an answer on both platforms", 
     await tab.goTo("Bots");
     await tab.inspect("bots");
     await tab.follow(/on Discord/);
-    await tab.sees("Served", tab.row("Example Guild"));
+    await tab.follow("Example Guild Only owners may talk");
+    await tab.follow("Owners and connection");
     await tab.sees(world.person("ada").discord_id, tab.section("Owners"));
     await tab.inspect("bot");
   });

@@ -16,7 +16,6 @@ journey("a tenant looks after its bots, and staff after the installation", async
 
   await step("an alert webhook is saved and tested", async () => {
     await settleIn(scene, starterPolicy(world));
-    tab.expectRefusals(404);
     await tab.goTo("Settings");
     await tab.fill("Webhook URL", `http://127.0.0.1:${receiver.address().port}/alerts`);
     await tab.press("Save");
@@ -28,14 +27,14 @@ journey("a tenant looks after its bots, and staff after the installation", async
   });
 
   await step("an API token is shown once, and works until it is revoked", async () => {
+    await tab.goTo("Team");
     await tab.press("Create a token");
+    await tab.pick("Expires", "In 30 days");
     await tab.fill("Name", "Deploy script");
     await tab.press("Create");
-    await tab.sees("Your API token");
-    const authorization = `Bearer ${await tab.page.getByRole("dialog").locator("code").textContent()}`;
+    const authorization = `Bearer ${await tab.takeSecret()}`;
     const read = () => fetch(`${postern.origin}/api/v1/tenants/${tab.tenant}/policy`, { headers: { authorization } });
-    await tab.press("Done");
-    await tab.inspect("settings");
+    await tab.sees("in 30 days", tab.row("Deploy script"));
     assert.equal((await read()).status, 200);
     await tab.press("Revoke");
     await tab.press("Revoke");
@@ -102,6 +101,7 @@ journey("a tenant looks after its bots, and staff after the installation", async
     await tab.pick("Tenant", "Acme");
     await tab.sees("This tenant is suspended: its bots are stopped");
     await tab.goTo("Policy");
+    await tab.follow("YAML");
     assert.ok(!(await tab.field("Policy").isEditable()));
     await tab.follow("Staff console");
     await tab.goTo("Tenants");

@@ -75,7 +75,9 @@ journey("someone with no token and no key tries the sandbox", async ({ tab, post
   await step("a chat that is no longer served is silent from the next message on", async () => {
     await tab.goTo("Bots");
     await tab.follow(/on Discord/);
+    await tab.follow(/^Example Guild/);
     await tab.press("Stop serving");
+    await tab.press("Review and publish");
     await tab.publish();
     await tab.goTo("Sandbox");
     await tab.sees("This chat is not served", await write("Ben", "Example Guild › #general", "@demo_bot and now?"));

@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 
-import { journey } from "../support/journey.js";
-
-const signInApps = (world) => ({
-  POSTERN_DISCORD_CLIENT_ID: world.bot("discord").client_id,
-  POSTERN_DISCORD_CLIENT_SECRET: world.bot("discord").client_secret,
-  POSTERN_TELEGRAM_CLIENT_ID: world.bot("telegram").client_id,
-  POSTERN_TELEGRAM_CLIENT_SECRET: world.bot("telegram").client_secret,
-});
+import { journey, signInApps } from "../support/journey.js";
 
 async function walk({ tab, postern, step }) {
   const focused = () => tab.page.locator(":focus").textContent();

@@ -3,6 +3,7 @@ import { json } from "node:stream/consumers";
 
 import { journey } from "../support/journey.js";
 import { startMcp } from "../support/mcp.js";
+import { find, saveToDraft } from "./pickers.js";
 
 const GENERAL = "Example Guild › #general";
 const REVERSED = "<b>kim</b>\u202e05\u200b";
@@ -82,9 +83,10 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
 
     await tab.goTo("Models");
     await tab.press("Edit", tab.section("Agents"));
-    await tab.pick("Add a capability", "crm:refund (write)");
+    await find(tab, "Capabilities", "crm:refund");
     await tab.inspect("agent");
-    await tab.press("Review");
+    await saveToDraft(tab);
+    await tab.press("Review and publish");
     await tab.publishWidening();
     await tab.goTo("Tools");
     await tab.sees("Held by demo", tab.row("refund"));
@@ -125,9 +127,9 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
     await ask(`@demo_bot ${refund(REVERSED, 7)}`);
     await nav.getByRole("link", { name: "Approvals 1" }).waitFor();
     await tab.goTo("Overview");
-    await tab.sees("1 approval waits");
+    await tab.sees("crm__refund", tab.section("Waiting for a decision"));
     await tab.inspect("overview-approval");
-    await tab.follow("Decide");
+    await tab.follow("Approvals 1");
     await tab.sees("Pending", tab.row("crm__refund"));
     await tab.inspect("approvals");
     await tab.press(/crm__refund/);

@@ -1,6 +1,7 @@
 // A tab with the dashboard in it. Everything is found as a screen reader would: by role and name.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 
 import { chromium } from "playwright-core";
@@ -18,6 +19,9 @@ export function launchChromium() {
   assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
   return chromium.launch({ executablePath });
 }
+
+/** What may not have been set up, and so is a 404 with nothing wrong. */
+const OPTIONAL = /\/(alert-webhook|model-offer|staff\/model)$/;
 
 export class Dashboard {
   /** @type {string[]} */
@@ -39,6 +43,7 @@ export class Dashboard {
     // Panics and violations of the content security policy end up here too.
     page.on("console", (message) => {
       const status = Number(message.text().match(/^Failed to load resource: .* status of (\d+)/)?.[1]);
+      if (status === 404 && OPTIONAL.test(message.location().url)) return;
       if (["error", "warning"].includes(message.type()) && !this.#refusals.has(status)) {
         this.#complaints.push(`${message.text()} (${message.location().url})`);
       }
@@ -100,6 +105,30 @@ export class Dashboard {
     await this.press("Create tenant");
     await this.sees("Welcome to Postern");
     this.tenant = new URL(this.page.url()).pathname.split("/")[2];
+  }
+
+  /**
+   * Picks a person or a place by name.
+   * @param {string} label
+   * @param {string} name
+   */
+  async find(label, name) {
+    await this.fill(label, name.replace("#", ""));
+    await this.#front.getByRole("listbox").getByRole("option", { name }).first().click();
+  }
+
+  /** @param {string} name of a link to a file, whose text is returned */
+  async download(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.follow(name)]);
+    return readFile(await file.path(), "utf8");
+  }
+
+  /** The secret that the open dialog shows, which is then closed. */
+  async takeSecret() {
+    await this.sees("it is not shown again");
+    const secret = await this.#front.locator("code").textContent();
+    await this.press("Done");
+    return secret;
   }
 
   /** Says yes to what the open review opens, and publishes. */

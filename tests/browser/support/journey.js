@@ -11,6 +11,7 @@ import { openWorld } from "./world.js";
  * @typedef {Awaited<ReturnType<typeof openWorld>>} World
  * @typedef {object} Scene
  * @property {Dashboard} tab
+ * @property {() => Promise<Dashboard>} anotherTab opens one for someone else, with cookies of its own
  * @property {World} world
  * @property {Awaited<ReturnType<typeof startPostern>>} postern
  * @property {(name: string, body: () => Promise<void>) => Promise<void>} step fails if the browser complains
@@ -20,17 +21,21 @@ import { openWorld } from "./world.js";
 /**
  * @param {string} name
  * @param {(scene: Scene) => Promise<void>} walk
- * @param {(world: World) => Record<string, string>} settings for `postern serve`
+ * @param {(world: World) => Record<string, string> | Promise<Record<string, string>>} settings for `postern serve`
  */
 export function journey(name, walk, settings = () => ({})) {
   test(name, async (t) => {
     const sandbox = await startSandbox();
     t.after(sandbox.stop);
     const world = await openWorld(sandbox.origin);
-    const postern = await startPostern(sandbox.origin, settings(world));
+    const postern = await startPostern(sandbox.origin, await settings(world));
     t.after(postern.stop);
     const browser = await launchChromium();
-    const tab = await Dashboard.open(browser);
+    /** @type {Dashboard[]} */
+    const tabs = [];
+    const anotherTab = async () => tabs[tabs.push(await Dashboard.open(browser)) - 1];
+    const tab = await anotherTab();
+    const takeComplaints = () => tabs.flatMap((tab) => tab.takeComplaints());
 
     /** @type {Scene["step"]} */
     const step = async (name, body) => {
@@ -39,19 +44,31 @@ export function journey(name, walk, settings = () => ({})) {
         try {
           await body();
         } catch (error) {
-          t.diagnostic([await tab.page.locator("body").ariaSnapshot(), ...tab.takeComplaints(), postern.log()].join("\n"));
+          const pages = await Promise.all(tabs.map(({ page }) => page.locator("body").ariaSnapshot()));
+          t.diagnostic([...pages, ...takeComplaints(), postern.log()].join("\n"));
           await save(tab.page, "failure");
           throw error;
         }
         walked = true;
-        const complaints = tab.takeComplaints();
+        const complaints = takeComplaints();
         assert.ok(complaints.length === 0, complaints.join("\n"));
       });
       if (!walked) throw new Error(`the later steps need “${name}”`);
     };
-    await walk({ tab, world, postern, step, after: (end) => t.after(end) }).finally(() => browser.close());
+    await walk({ tab, anotherTab, world, postern, step, after: (end) => t.after(end) }).finally(() => browser.close());
   });
 }
+
+/**
+ * The settings with which people sign in through the world's two bots.
+ * @param {World} world
+ */
+export const signInApps = (world) => ({
+  POSTERN_DISCORD_CLIENT_ID: world.bot("discord").client_id,
+  POSTERN_DISCORD_CLIENT_SECRET: world.bot("discord").client_secret,
+  POSTERN_TELEGRAM_CLIENT_ID: world.bot("telegram").client_id,
+  POSTERN_TELEGRAM_CLIENT_SECRET: world.bot("telegram").client_secret,
+});
 
 /**
  * Signs in, and makes a tenant with a model and with both of the world's bots connected.

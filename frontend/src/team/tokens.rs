@@ -1,16 +1,14 @@
 use leptos::prelude::*;
 use postern_api::{ApiToken, NewApiToken, Role};
 
+use super::roles::RoleChoice;
 use crate::remote::{Remote, Task};
 use crate::tenant::{Only, Tenant};
 use crate::ui::{
-    Badge, Button, Card, Choice, Choices, Confirmer, Dialog, Empty, Expiry, Failure, Field, Form, Glyph, Loaded,
-    Secret, Table, Term, TermSelect,
+    Badge, Button, Card, Confirmer, Dialog, Empty, Expiry, Failure, Field, Form, Glyph, Loaded, Secret, Table, Term,
+    TermSelect,
 };
 use crate::words;
-
-const ROLES: [(Role, &str); 3] =
-    [(Role::Viewer, "Reads"), (Role::Editor, "Edits, opens nothing"), (Role::Admin, "Does everything")];
 
 /// The tokens with which programs call the API.
 #[component]
@@ -45,7 +43,7 @@ pub fn Tokens() -> impl IntoView {
         if tokens.is_empty() {
             return view! { <Empty glyph=Glyph::KEY title="No tokens" text="Make one for a script, or to push the policy from git." /> }.into_any();
         }
-        view! { <Table columns=&["Name", "Role", "Made by", "Expires"] actions=true>{tokens.into_iter().map(row).collect_view()}</Table> }.into_any()
+        view! { <Table columns=&["Name", "Scope", "Made by", "Expires"] actions=true>{tokens.into_iter().map(row).collect_view()}</Table> }.into_any()
     };
     let actions = move || {
         view! {
@@ -67,12 +65,6 @@ pub fn Tokens() -> impl IntoView {
 fn TokenForm(issued: Callback<String>) -> impl IntoView {
     let (tenant, task) = (Tenant::current(), Task::new());
     let (name, role, term) = (RwSignal::new(String::new()), RwSignal::new(Role::Viewer), Term::default());
-    let own = untrack(|| tenant.role());
-    let options = ROLES
-        .into_iter()
-        .filter(|(role, _)| *role <= own)
-        .map(|(role, about)| Choice::new(role, words::role(role), about))
-        .collect();
     let create = move || {
         let token = NewApiToken { name: name.read().trim().to_owned(), role: role.get(), expires_at: term.end() };
         task.change(tenant.api.call(async move |api| api.create_token(&token).await), move |new| issued.run(new.token));
@@ -80,7 +72,7 @@ fn TokenForm(issued: Callback<String>) -> impl IntoView {
     view! {
         <Form on_submit=create>
             <Field label="Name" value=name placeholder="What it is for" />
-            <Choices label="Role" options value=role />
+            <RoleChoice label="Scope" most=untrack(|| tenant.role()) value=role />
             <TermSelect term />
             <Failure task />
             <div class="cluster end"><Button label="Create" look="primary" task /></div>

@@ -1,0 +1,42 @@
+//! Who changed what.
+
+use leptos::prelude::*;
+use postern_api::AuditEntry;
+
+use crate::remote::Remote;
+use crate::tenant::Tenant;
+use crate::ui::{FileLink, Glyph, Page, PagedTable, Pager, Prose, Time, Verbatim};
+
+/// The tenant's audit log.
+#[component]
+pub fn Audit() -> impl IntoView {
+    let (tenant, pager) = (Tenant::current(), Pager::new(50));
+    let entries = Remote::new(move || {
+        let paging = pager.paging();
+        tenant.api.call(async move |api| api.audit(&paging).await)
+    });
+    let actions = move || view! { <FileLink label="Download CSV" href=tenant.api.client().audit_csv_url() /> };
+    view! {
+        <Page title="Audit log" about="Every change to this tenant, and who made it." actions>
+            <div class="card"><AuditLog entries pager /></div>
+        </Page>
+    }
+}
+
+/// A page of changes, newest first.
+#[component]
+pub fn AuditLog(entries: Remote<postern_api::Page<AuditEntry>>, pager: Pager) -> impl IntoView {
+    let row = |AuditEntry { at, actor, action, subject, detail, .. }| {
+        view! {
+            <tr>
+                <td class="muted"><Time at /></td>
+                <td><Verbatim text=actor /></td>
+                <td><code>{action}</code></td>
+                <td class="roomy"><Verbatim text=subject /><p class="small"><Prose text=detail /></p></td>
+            </tr>
+        }
+        .into_any()
+    };
+    let empty = (Glyph::RECORD, "Nothing yet", "Changes are listed here as they are made.");
+    view! { <PagedTable remote=entries pager columns=&["When", "Who", "Action", "Subject"] row empty /> }
+}
