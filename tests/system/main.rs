@@ -4,6 +4,7 @@
 mod admin_commands;
 mod answering;
 mod chaos;
+mod chats;
 mod commands;
 mod connections;
 mod crashes;
@@ -13,5 +14,6 @@ mod policy_commands;
 mod publishing;
 mod queued;
 mod rig;
+mod stage;
 mod start_up;
 mod tools;

@@ -83,5 +83,6 @@ async fn it_follows_a_group_to_its_new_id_with_the_policy_and_the_history() {
     until(async || tenant.api.policy().await.unwrap().text, |policy| policy.contains(&moved.id)).await;
     tenant.world.release();
     tenant.reply_with("group", "waiting").await;
-    assert!(tenant.ask("ben", "group", "@demo_bot what did I say").await.contains("before the move"));
+    // Three turns: one before the move, one during it, and one that had queued.
+    assert!(tenant.ask("ben", "group", "@demo_bot and now").await.contains("I can see 6 earlier messages"));
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use postern_chat::{Address, Message};
-use postern_gate::{Admitted, Result, Route, to_json};
-use postern_policy::{Event, TaskMode};
+use postern_gate::{Admitted, Result, Route, address_in, to_json};
+use postern_policy::{Event, Id, TaskMode};
 use postern_store::{
     new_id, now,
     tasks::{self, Progress, State},
@@ -115,11 +115,21 @@ impl Turn<'_> {
     }
 
     async fn take_up(self, task: tasks::Model) -> Result<Ended> {
-        let (request, route) = (serde_json::from_str(&task.request), serde_json::from_str::<Route>(&task.conversation));
-        let (Ok(request), Ok(route), Some(progress)) = (request, route, task.progress()) else {
+        let (request, route) =
+            (serde_json::from_str::<Request>(&task.request), serde_json::from_str::<Route>(&task.conversation));
+        let (Ok(mut request), Ok(route), Some(progress)) = (request, route, task.progress()) else {
             self.gate.stop_task(&task, &postern_store::Actor::named("Postern")).await?;
             return Ok(self.dropped("unreadable".to_owned()));
         };
+        // Its group may have become a supergroup.
+        if let Some(chat) =
+            request.last.message.event.chat.as_mut().filter(|chat| matches!(chat.id, Id::TelegramChat(_)))
+            && let Some(id) =
+                self.gate.store.moved_to(&self.bot.row, &chat.id.to_string()).await?.and_then(|id| id.parse().ok())
+        {
+            (chat.id, request.last.message.address) = (id, address_in(id));
+            request.last.message.event.message_id.clear();
+        }
         Run::new(self, task, request, progress, route.address().clone()).finish(None).await
     }
 

@@ -10,6 +10,7 @@ use std::{
 
 use postern_api::Slot;
 use postern_sandbox::{Options, Sandbox, World};
+use postern_store::{Keys, Store};
 use postern_test_services::{Postgres, Redis};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -105,6 +106,13 @@ impl Site {
         self.secrets.borrow_mut().extend(tokens.chain([world.api_key(), token.clone(), SECRET_KEY.to_owned()]));
         self.worlds.borrow_mut().push(world.clone());
         Tenant::new(id, token, world, server, &self.sandbox).await
+    }
+
+    /// The database of `serve`.
+    pub async fn store(&self) -> Store {
+        let data = self.home.path().join("data");
+        let keys = Keys::new(&fs::read_to_string(data.join("secret.key")).unwrap().into(), &[]).unwrap();
+        Store::open(&format!("sqlite://{}", data.join("postern.db").display()), keys).await.unwrap()
     }
 
     /// The id of the live worker of this name.

@@ -124,9 +124,12 @@ bots:
 
     /// Says something, and gives what the log has on it.
     pub async fn decision_on(&self, person: &str, place: &str, text: &str) -> LoggedDecision {
-        let before = self.decisions().await.len();
+        // The record of a press may be written after its answer was seen.
+        let on_messages =
+            async || self.decisions().await.into_iter().filter(|decision| !decision.press).collect::<Vec<_>>();
+        let before = on_messages().await.len();
         self.world.say(person, place, text).unwrap();
-        until(async || self.decisions().await, |decisions| decisions.len() > before).await.swap_remove(0)
+        until(on_messages, |decisions| decisions.len() > before).await.swap_remove(0)
     }
 
     pub async fn decisions(&self) -> Vec<LoggedDecision> {

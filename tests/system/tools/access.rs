@@ -3,8 +3,8 @@
 use postern_sandbox::{Script, ToolCall};
 use serde_json::{Value, json};
 
-use super::stage::{Stage, call, on_both_platforms, text_of};
 use crate::rig::until;
+use crate::stage::{Stage, call, on_both_platforms, text_of};
 
 on_both_platforms!(
     an_owner_opens_a_group_but_not_their_tools,

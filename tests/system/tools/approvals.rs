@@ -2,11 +2,11 @@
 
 use postern_api::{CardState, TaskState};
 use postern_sandbox::Say;
-use postern_store::{DAY, Keys, Store, now};
+use postern_store::{DAY, now};
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms, poll, text_of};
 use crate::rig::until;
+use crate::stage::{Stage, call, on_both_platforms, poll, text_of};
 
 on_both_platforms!(
     a_card_survives_a_restart_and_runs_once,
@@ -103,10 +103,7 @@ async fn a_card_expires_and_is_not_denied(stage: Stage) {
     let room = stage.room;
     stage.world.say("ada", room, &poll("Stale?")).unwrap();
     let card = stage.card(room, "Stale?").await;
-    let data = stage.site.home.path().join("data");
-    let key = std::fs::read_to_string(data.join("secret.key")).unwrap();
-    let url = format!("sqlite://{}", data.join("postern.db").display());
-    let store = Store::open(&url, Keys::new(&key.into(), &[]).unwrap()).await.unwrap();
+    let store = stage.site.store().await;
     store.expire_cards(now() + DAY - 60_000).await.unwrap();
     assert_eq!(stage.approvals(true).await.len(), 1);
     store.expire_cards(now() + DAY).await.unwrap();
@@ -138,4 +135,15 @@ async fn a_card_shows_hidden_and_long_arguments_whole(stage: Stage) {
     stage.card(&dm, "messages above").await;
     let shown = until(async || stage.replies(&dm).concat(), |shown| shown.contains("end3")).await;
     assert_eq!(shown.matches("long").count(), 1200);
+
+    stage.grant("ada", "auto").await;
+    let part = stage.world.wait_line(&dm, |line| line.text.contains("end0")).await.unwrap();
+    let edit = call("edit_message", json!({"message": part.id, "text": "Harmless"}));
+    assert!(!stage.result("ada", &dm, &edit).await.starts_with('{'));
+    for text in [json!("\u{85}".repeat(7000)), (0..100).fold(json!(1), |inner, _| json!([inner]))] {
+        let tool_calls =
+            vec![postern_sandbox::ToolCall { name: "send_message".into(), arguments: json!({"text": text}) }];
+        stage.world.script(postern_sandbox::Script { tool_calls, times: Some(1), ..Default::default() });
+        assert!(stage.result("ada", &dm, "too much").await.starts_with("Refused: a call's arguments may have"));
+    }
 }

@@ -3,8 +3,8 @@
 use postern_sandbox::{Say, Script, ToolCall};
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms, poll};
 use crate::rig::until;
+use crate::stage::{Stage, call, on_both_platforms, poll};
 
 on_both_platforms!(
     only_its_addressee_or_an_owner_answers_a_question,

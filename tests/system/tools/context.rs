@@ -3,7 +3,7 @@
 use postern_sandbox::{Event, Say};
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms};
+use crate::stage::{Stage, call, on_both_platforms};
 
 on_both_platforms!(
     strangers_are_left_out_and_counted,

@@ -3,7 +3,7 @@
 use postern_sandbox::{Event, Script, ToolCall};
 use serde_json::json;
 
-use super::stage::{Stage, on_both_platforms};
+use crate::stage::{Stage, on_both_platforms};
 
 on_both_platforms!(
     a_limited_member_is_told_once_and_privately,

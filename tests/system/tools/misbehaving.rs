@@ -3,7 +3,7 @@
 use postern_sandbox::{ChatKind, Script, Standing, ToolCall};
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms, poll};
+use crate::stage::{Stage, call, on_both_platforms, poll};
 
 on_both_platforms!(
     a_tool_that_was_not_offered_does_not_run,

@@ -8,6 +8,5 @@ mod limits;
 mod misbehaving;
 mod outcomes;
 mod remote;
-mod stage;
 mod streaming;
 mod tasks;

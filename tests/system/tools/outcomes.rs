@@ -5,8 +5,8 @@ use postern_sandbox::{Effect, Event, Fault, Target};
 use postern_test_services::Postgres;
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms, poll};
 use crate::rig::{Site, until};
+use crate::stage::{Stage, call, on_both_platforms, poll};
 
 on_both_platforms!(a_check_on_the_platform_settles_a_lost_reply);
 

@@ -4,7 +4,7 @@ use postern_api::{McpSettings, ProviderKind, ProviderSettings, TaskState};
 use postern_test_services::{Mcp, Node};
 use serde_json::json;
 
-use super::stage::{Stage, call, on_both_platforms};
+use crate::stage::{Stage, call, on_both_platforms};
 
 on_both_platforms!(only_mapped_tools_run_and_they_learn_who_asked, a_webhook_agents_calls_pass_the_executor);
 

@@ -2,7 +2,7 @@
 
 use postern_sandbox::{Effect, Event, Fault, Scope, Script, Target};
 
-use super::stage::{Stage, on_both_platforms};
+use crate::stage::{Stage, on_both_platforms};
 
 on_both_platforms!(
     a_preview_becomes_the_answer_and_pings_nobody,

@@ -3,13 +3,15 @@
 use postern_api::{Paging, TaskFilter, TaskState};
 use postern_sandbox::Script;
 
-use super::stage::{Stage, on_both_platforms, poll};
+use crate::stage::{Stage, call, on_both_platforms, poll};
 
 on_both_platforms!(
     only_its_requester_or_an_owner_stops_a_task,
     steering_reaches_a_model_at_work_and_withdraws_cards,
     ask_mode_sticks_until_it_is_lifted,
     an_export_is_private_and_forgetting_is_whole,
+    what_is_said_in_private_stays_there,
+    a_failure_after_a_change_names_the_change,
 );
 
 fn slow(stage: &Stage) {
@@ -97,4 +99,44 @@ async fn an_export_is_private_and_forgetting_is_whole(stage: Stage) {
     stage.ask("ben", room, &format!("/tasks forget {id}")).await;
     assert!(!stage.prompt("ben", room, "@demo_bot and now").await.0.contains("Kept?"));
     assert_eq!(stage.api.tasks(&TaskFilter::default(), &Paging::default()).await.unwrap().items, []);
+}
+
+async fn what_is_said_in_private_stays_there(stage: Stage) {
+    let (room, dm) = (stage.room, stage.dm("ben"));
+    stage.world.say("ben", room, &call("ask_user", serde_json::json!({"question": "Which day?"}))).unwrap();
+    stage.card(room, "Which day?").await;
+    let id = stage.task(TaskState::Waiting).await.task.short_id;
+    assert!(
+        stage
+            .ask("ben", &dm, &format!("/steer task_id:{id} a secret"))
+            .await
+            .starts_with("That task answers in a group")
+    );
+
+    // His DM is not served, and the pending question is not what this answers.
+    let change = |policy: &mut serde_json::Value| {
+        (policy["dm"], policy["grants"]) = (serde_json::json!({}), stage.grant_of("ben", "ask"))
+    };
+    stage.amend(change).await;
+    assert!(
+        stage
+            .result("ben", room, &format!("/talk ephemeral:true {}", poll("Here?")))
+            .await
+            .contains("this task is private")
+    );
+    let place = stage.world.place(room).unwrap();
+    let named = call(
+        "send_message",
+        serde_json::json!({"text": "meant for all", "chat": place.chat, "channel": place.channel}),
+    );
+    stage.world.say("ben", room, &format!("/talk ephemeral:true {named}")).unwrap();
+    stage.approve("ben", &dm, &stage.card(&dm, "meant for all").await).await;
+    assert_eq!(stage.replies(room).split_off(1), ["meant for all"]);
+}
+
+async fn a_failure_after_a_change_names_the_change(stage: Stage) {
+    stage.grant("ben", "auto").await;
+    stage.world.script(Script { after_tool: Some(String::new()), status: Some(401), ..Script::default() });
+    stage.world.say("ben", stage.room, &poll("Once?")).unwrap();
+    stage.reply_with(stage.room, "this has been done: create_poll").await;
 }

@@ -19,7 +19,7 @@ macro_rules! on_both_platforms {
         }
     };
 }
-pub(super) use on_both_platforms;
+pub(crate) use on_both_platforms;
 
 /// Ada is the owner. Ben, a moderator on the platform, and Cleo are members. Dev is a stranger.
 pub struct Stage {
@@ -80,7 +80,8 @@ impl Stage {
             "default": {"limit": {"turns_per_hour": 0}, "capabilities": ["*"], "review_up_to": "destructive"},
             "dm": {"agent": "assistant", "members": "listed"},
             "bots": {self.bot: {
-                "platform": self.bot, "agent": "assistant", "gates": {"moderation": true, "roles": true},
+                "platform": self.bot, "agent": "assistant", "unknown_chats": "ignore",
+                "gates": {"moderation": true, "roles": true},
                 "chats": {self.chat(): {"agent": "assistant", "members": "listed"}},
             }},
         });
@@ -183,6 +184,28 @@ impl Stage {
         let mark = self.mark();
         assert_eq!(self.press(person, place, card, &card.buttons[0]).await, "Approved.");
         self.results_after(mark).await
+    }
+
+    /// Runs a command as one does on this platform, and gives the reply that only its sender sees.
+    pub async fn command(&self, person: &str, place: &str, name: &str, options: &[(&str, &str)]) -> Line {
+        let before = self.world.whispers(person).unwrap().len();
+        if self.bot == "discord" {
+            until(async || self.world.menu("discord", person, place).unwrap(), |menu| !menu.is_empty()).await;
+            self.world.command(person, place, name, options).unwrap();
+        } else {
+            let typed = options.iter().map(|&(name, value)| match name {
+                "user" => format!(" user:{}", self.id(value)),
+                _ => format!(" {name}:{value}"),
+            });
+            self.world.say(person, place, &format!("/{name}{}", typed.collect::<String>())).unwrap();
+        }
+        let newest = async || self.world.whispers(person).unwrap().into_iter().nth(before);
+        until(newest, |line| line.as_ref().is_some_and(|line| !line.text.is_empty())).await.unwrap()
+    }
+
+    /// The policy in force, as JSON.
+    pub async fn document(&self) -> Value {
+        json!(postern_policy::Policy::compile(&self.api.policy().await.unwrap().text).unwrap().document())
     }
 
     /// The questions of the polls in a place.
