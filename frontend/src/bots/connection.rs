@@ -13,8 +13,8 @@ use crate::ui::{Button, Card, Choice, Choices, Dialog, Failure, Field, Form, Tab
 #[component]
 pub fn Connection(bot: Bot, live: Signal<Option<Bot>>) -> impl IntoView {
     let (tenant, toaster, task) = (Tenant::current(), expect_context::<Toaster>(), Task::new());
-    let (own_token, bot) = (!bot.sandbox, StoredValue::new(bot));
-    let query = Query::current();
+    let (own_token, bot) = (!bot.sandbox && !bot.shared, StoredValue::new(bot));
+    let (is_shared, query) = (bot.read_value().shared, Query::current());
     let replacing = query.text("token");
     let close = Callback::new(move |()| query.set("token", ""));
     let restart = move || {
@@ -26,7 +26,7 @@ pub fn Connection(bot: Bot, live: Signal<Option<Bot>>) -> impl IntoView {
     let actions = move || {
         view! {
             <Only role=Role::Admin>
-                <Button label="Reconnect" task on_press=restart />
+                {(!is_shared).then(|| view! { <Button label="Reconnect" task on_press=restart /> })}
                 {own_token.then(|| view! { <Button label="Replace the token" on_press=move || query.set("token", "new") /> })}
             </Only>
         }

@@ -25,7 +25,7 @@ fn Row(bot: String, tone: Tone, finding: Finding, task: Task) -> impl IntoView {
     let (tenant, confirmer, toaster) = (Tenant::current(), expect_context::<Confirmer>(), expect_context::<Toaster>());
     let is_webhook = finding.code == "foreign_webhook";
     let message = format!("`{bot}`: {}", finding.message);
-    let page = StoredValue::new(tenant.path(&format!("/bots/{bot}?token=new")));
+    let page = StoredValue::new(tenant.path(&format!("/bots/{bot}?tab=connection&token=new")));
     let needs_token = finding.code == "token_revoked";
     let mend = Callback::new(move |()| {
         let bot = bot.clone();

@@ -3,7 +3,7 @@ use postern_api::{Bot, Role};
 
 use super::{PlatformTile, Status, has_findings};
 use crate::tenant::{Only, Tenant};
-use crate::ui::{Badge, Empty, Glyph, LinkButton, Loaded, Page, Tone};
+use crate::ui::{Badge, Card, Empty, Glyph, LinkButton, Loaded, Page, Tone};
 use crate::words;
 
 /// The tenant's bots.
@@ -18,7 +18,25 @@ pub fn Bots() -> impl IntoView {
     view! {
         <Page title="Bots" about="Each bot is one account on Discord or Telegram." actions>
             <div class="card"><BotRows /></div>
+            <Unconnected />
         </Page>
+    }
+}
+
+/// The bots that the policy names, and that have no token.
+#[component]
+fn Unconnected() -> impl IntoView {
+    let tenant = Tenant::current();
+    move || {
+        let (mut entries, bots) = (tenant.outline.get()?.bots, tenant.bots.get()?);
+        entries.retain(|name, _| bots.iter().all(|bot| bot.name != *name));
+        let rows = entries.into_iter().map(|(name, entry)| {
+            let href = tenant.path(&format!("/bots/{name}"));
+            view! { <a class="row" href=href><PlatformTile platform=entry.platform /><strong class="grow">{name}</strong></a> }
+        });
+        let rows: Vec<_> = rows.collect();
+        (!rows.is_empty())
+            .then(|| view! { <Card title="In the policy, but not connected"><div class="rows">{rows}</div></Card> })
     }
 }
 

@@ -8,16 +8,20 @@ mod list;
 mod owner_code;
 mod owners;
 mod page;
+mod places;
+mod routes;
 mod serve;
 mod status;
+mod tabs;
 
 pub use chats::chats_of;
 pub use connect::ConnectForm;
 pub use findings::{findings, has_findings};
-pub use list::{BotRows, Bots};
+pub use list::BotRows;
 pub use owner_code::OwnerCode;
-pub use page::BotPage;
+pub use places::place_address;
 use postern_api::engine::Platform;
+pub use routes::routes;
 pub use serve::{InviteLink, ServeForm};
 pub use status::{PlatformTile, Status};
 

@@ -3,14 +3,14 @@ use postern_api::engine::edit::Edit;
 use postern_api::{Bot, Role};
 
 use super::OwnerCode;
-use crate::policy::Publisher;
+use crate::policy::add_to_draft;
 use crate::tenant::{Only, Tenant};
 use crate::ui::{Avatar, Button, Card, Dialog, Empty, Glyph, Loaded};
 
 /// The owners who can reach a bot.
 #[component]
 pub fn Owners(bot: Bot) -> impl IntoView {
-    let (tenant, publisher, bot) = (Tenant::current(), Publisher::current(), StoredValue::new(bot));
+    let (tenant, bot) = (Tenant::current(), StoredValue::new(bot));
     let adding = RwSignal::new(false);
     let close = move || adding.set(false);
     let actions = move || {
@@ -25,7 +25,7 @@ pub fn Owners(bot: Bot) -> impl IntoView {
         }
         let rows = owners.into_iter().map(|(person, entry)| {
             let name = entry.note.unwrap_or_else(|| "Owner".into());
-            let remove = move || publisher.review("Remove an owner".into(), vec![Edit::RemovePerson { person }]);
+            let remove = move || add_to_draft(vec![Edit::RemovePerson { person }]);
             view! {
                 <li class="row">
                     <Avatar name=name.clone() />

@@ -6,17 +6,13 @@ use postern_api::engine::edit::Edit;
 use postern_api::{Bot, BotChannel, BotChat};
 
 use crate::policy::{self, Publisher};
-use crate::remote::Task;
+use crate::remote::{Remote, Task};
 use crate::tenant::Tenant;
 use crate::ui::{Button, Choice, Choices, Failure, Field, Form, Glyph, Icon, Select};
 
 /// Asks who may talk in a chat, and opens the review of serving it.
 #[component]
-pub fn ServeForm(
-    bot: Bot,
-    chat: Signal<Option<BotChat>>,
-    #[prop(optional, into)] on_review: Option<Callback<()>>,
-) -> impl IntoView {
+pub fn ServeForm(bot: Bot, chat: Signal<Option<BotChat>>) -> impl IntoView {
     let (tenant, publisher, task) = (Tenant::current(), Publisher::current(), Task::new());
     let outline = untrack(|| tenant.outline.get()).unwrap_or_default();
     let agents: Vec<_> = outline.agents.keys().map(|name| (name.clone(), name.clone())).collect();
@@ -56,7 +52,6 @@ pub fn ServeForm(
             ));
         }
         publisher.review(format!("Serve {}", chat.name), edits);
-        on_review.into_iter().for_each(|on_review| on_review.run(()));
     };
     let options = vec![
         Choice::new("everyone", "Everyone", "Anyone in the chat"),
@@ -95,10 +90,17 @@ fn Channels(channels: Memo<Vec<BotChannel>>, ticked: RwSignal<BTreeSet<Id>>) -> 
     }
 }
 
-/// Opens the platform's page for adding a bot to a chat. A sandbox bot is in every chat already.
+/// Opens the platform's page for adding a bot to a chat, asking for just the permissions that its policy needs.
+/// A sandbox bot is in every chat already, and a shared one is added by its installation.
 #[component]
 pub fn InviteLink(bot: Bot) -> impl IntoView {
-    (!bot.sandbox).then(|| view! {
-        <a class="button" href=bot.invite_url target="_blank" rel="noopener noreferrer"><Icon glyph=Glyph::PLUS />"Add it to a chat"</a>
+    let (tenant, Bot { name, sandbox, shared, invite_url, .. }) = (Tenant::current(), bot);
+    (!sandbox && !shared).then(|| {
+        let link = Remote::new(move || {
+            let name = name.clone();
+            tenant.api.call(async move |api| api.install_link(&name).await)
+        });
+        let href = move || link.get().map_or_else(|| invite_url.clone(), |link| link.url);
+        view! { <a class="button" href=href target="_blank" rel="noopener noreferrer"><Icon glyph=Glyph::PLUS />"Add it to a chat"</a> }
     })
 }

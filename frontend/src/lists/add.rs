@@ -1,10 +1,15 @@
 use leptos::prelude::*;
 use postern_api::ListTerm;
+use serde_json::Value;
 
+use crate::policy::Names;
+use crate::policy::form::{Fields, Kind, Source, Spec, Store, text};
 use crate::query::Query;
 use crate::remote::Task;
 use crate::tenant::Tenant;
 use crate::ui::{Button, Dialog, Failure, Field, Form, Glyph, Term, TermSelect};
+
+const PERSON: &[Spec] = &[Spec::new("id", "Person", Kind::One(Source::PEOPLE)).required()];
 
 /// Puts someone on a list: the `open` one, unless another is named.
 #[component]
@@ -24,9 +29,10 @@ pub fn AddEntry(open: Memo<Option<String>>) -> impl IntoView {
 #[component]
 fn EntryForm(list: String, close: Callback<()>) -> impl IntoView {
     let (tenant, query, task) = (Tenant::current(), Query::current(), Task::new());
-    let (list, person, term) = (RwSignal::new(list), RwSignal::new(String::new()), Term::default());
+    let (list, person, term) = (RwSignal::new(list), RwSignal::new(Value::Null), Term::default());
+    Names::provide();
     let add = move || {
-        let id = match person.read().trim().parse() {
+        let id = match text(&person.read(), "/id").parse() {
             Ok(id) => id,
             Err(error) => return task.fail(error),
         };
@@ -40,7 +46,7 @@ fn EntryForm(list: String, close: Callback<()>) -> impl IntoView {
     view! {
         <Form on_submit=add>
             <Field label="List" value=list placeholder="subscribers" hint="A new name starts a new list." />
-            <Field label="Person" value=person placeholder="discord:user:… or tg:user:…" />
+            <Fields store=Store::Local(person) specs=PERSON />
             <TermSelect term />
             <Failure task />
             <div class="cluster end"><Button label="Add" look="primary" task /></div>

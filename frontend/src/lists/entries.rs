@@ -1,9 +1,10 @@
 use leptos::prelude::*;
 use postern_api::{ListEntry, Role};
 
+use crate::policy::Names;
 use crate::remote::Remote;
 use crate::tenant::{Only, Tenant};
-use crate::ui::{Button, Card, Confirmer, Expiry, Loaded, PageTurner, Pager, Table};
+use crate::ui::{Avatar, Button, Card, Confirmer, Expiry, Loaded, PageTurner, Pager, Table};
 
 /// The people on one list.
 #[component]
@@ -14,6 +15,7 @@ pub fn Entries(list: String) -> impl IntoView {
         let (list, paging) = (list.get_value(), pager.paging());
         tenant.api.call(async move |api| api.list_entries(&list, &paging).await)
     });
+    let names = Names::current();
     let row = move |ListEntry { id, expires_at }| {
         let remove = move || {
             let list = list.get_value();
@@ -27,9 +29,14 @@ pub fn Entries(list: String) -> impl IntoView {
                 },
             );
         };
+        let person = move || {
+            let (id, name) = (id.to_string(), names.of(&id.to_string()));
+            let named = (name != id).then(|| view! { <Avatar name=name.clone() /><bdi>{name}</bdi> });
+            view! { <span class="cluster">{named}<code class="small">{id}</code></span> }
+        };
         view! {
             <tr>
-                <td><code>{id.to_string()}</code></td>
+                <td>{person}</td>
                 <td><Expiry at=expires_at /></td>
                 <td class="actions"><Only role=Role::Editor><Button label="Remove" look="quiet" on_press=remove /></Only></td>
             </tr>

@@ -2,12 +2,14 @@
 
 mod add;
 mod entries;
+mod import;
 
 use leptos::prelude::*;
 use postern_api::{ListInfo, Role};
 
 use self::add::AddEntry;
 use self::entries::Entries;
+use self::import::ImportCsv;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::{Only, Tenant};
@@ -40,7 +42,7 @@ pub fn Lists() -> impl IntoView {
         <Page
             title="Lists"
             about="People whom the policy admits as list:NAME, such as paying subscribers. A change counts at once, with no new revision."
-            actions=move || view! { <Only role=Role::Admin><AddEntry open /></Only> }
+            actions=move || view! { <Only role=Role::Admin><ImportCsv open /><AddEntry open /></Only> }
         >
             <div class="split lead" class:alone=move || open.read().is_none()>
                 <Card title="Your lists">

@@ -1,7 +1,5 @@
 //! Model endpoints, and the agents that use them.
 
-mod agents;
-mod capabilities;
 mod endpoint_form;
 mod endpoints;
 mod presets;
@@ -10,8 +8,10 @@ mod signing_secret;
 pub use endpoint_form::EndpointForm;
 use leptos::prelude::*;
 
-use self::agents::Agents;
 use self::endpoints::Endpoints;
+use crate::policy::Drafted;
+use crate::policy::form::Items;
+use crate::policy::parts::agents::AGENTS;
 use crate::ui::Page;
 
 /// The tenant's endpoints and agents.
@@ -20,7 +20,7 @@ pub fn Models() -> impl IntoView {
     view! {
         <Page title="Models" about="An endpoint serves models. An agent is one of those models, with its instructions and capabilities.">
             <Endpoints />
-            <Agents />
+            <Drafted><Items of=&AGENTS /></Drafted>
         </Page>
     }
 }

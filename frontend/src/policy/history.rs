@@ -1,12 +1,9 @@
-use std::sync::Arc;
-
 use leptos::prelude::*;
-use postern_api::{Draft, RevisionInfo, Role};
+use postern_api::{RevisionInfo, Role, WorkingDraft};
 
 use super::Publisher;
-use super::changes::Changes;
-use super::hunks::Hunks;
-use super::publisher::{Origin, Proposal};
+use super::publisher::Origin;
+use super::review::{Changes, Hunks};
 use crate::query::Query;
 use crate::remote::{Remote, Task};
 use crate::tenant::Tenant;
@@ -70,12 +67,9 @@ fn Comparison(from: i64, to: i64, head: Memo<Option<i64>>) -> impl IntoView {
     let comparison = Remote::new(move || tenant.api.call(async move |api| api.compare(from, to).await));
     let roll_back = move || {
         task.run(tenant.api.call(async move |api| api.revision(to).await), move |revision| {
-            publisher.propose(Proposal {
-                title: format!("Roll back to revision {to}"),
-                draft: Draft { text: Some(revision.text), edits: Vec::new() },
-                origin: Origin::RollBack { revision: to },
-                on_published: Arc::new(move || query.set_all(vec![("from", String::new()), ("to", String::new())])),
-            });
+            let work = WorkingDraft { base: head.get(), text: Some(revision.text), edits: Vec::new() };
+            let show_the_newest = move || query.set_all(vec![("from", String::new()), ("to", String::new())]);
+            publisher.open_then(format!("Roll back to revision {to}"), Origin::RollBack(work), show_the_newest);
         });
     };
     let actions = move || {

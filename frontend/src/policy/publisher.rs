@@ -1,32 +1,34 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use postern_api::Draft;
+use postern_api::WorkingDraft;
 use postern_api::engine::edit::Edit;
 
+use super::Drafter;
 use super::review::ReviewDialog;
 use crate::remote::Task;
 use crate::tenant::Tenant;
 use crate::ui::on_leaving_the_page;
 
-/// Where a proposal comes from.
-#[derive(Clone, Copy, PartialEq)]
+/// What is under review.
+#[derive(Clone, PartialEq)]
 pub enum Origin {
-    /// Edits, which apply to whichever revision is in force.
-    Form,
-    /// Such edits, which were to be published with no review, and were refused.
-    Held,
-    /// A whole text, which began as this revision.
-    Editor { base: i64 },
+    /// The person's draft.
+    Draft,
+    /// A step that stands alone, and leaves the draft as it is.
+    Step(WorkingDraft),
+    /// Such a step, which was to be published with no review, and was refused.
+    Held(WorkingDraft),
     /// The text of an earlier revision.
-    RollBack { revision: i64 },
+    RollBack(WorkingDraft),
+    /// An editor's, with its id.
+    Proposal(WorkingDraft, String),
 }
 
 /// A change that waits to be reviewed.
 #[derive(Clone)]
-pub struct Proposal {
+pub struct Request {
     pub title: String,
-    pub draft: Draft,
     pub origin: Origin,
     pub on_published: Arc<dyn Fn() + Send + Sync>,
 }
@@ -34,14 +36,15 @@ pub struct Proposal {
 /// The one way in which pages change the policy.
 #[derive(Clone, Copy)]
 pub struct Publisher {
+    pub(super) draft: Drafter,
     tenant: Tenant,
-    proposal: RwSignal<Option<Proposal>>,
+    request: RwSignal<Option<Request>>,
 }
 
 impl Publisher {
     /// A publisher with nothing under review.
     pub fn new(tenant: Tenant) -> Self {
-        Self { tenant, proposal: RwSignal::new(None) }
+        Self { tenant, draft: Drafter::new(tenant), request: RwSignal::new(None) }
     }
 
     /// The publisher of the open tenant.
@@ -49,9 +52,14 @@ impl Publisher {
         expect_context()
     }
 
-    /// Opens the review of a proposal.
-    pub fn propose(self, proposal: Proposal) {
-        self.proposal.set(Some(proposal));
+    /// Opens a review.
+    pub(super) fn open(self, title: String, origin: Origin) {
+        self.open_then(title, origin, || ());
+    }
+
+    /// Opens a review, and calls `then` if it is published.
+    pub(super) fn open_then(self, title: String, origin: Origin, then: impl Fn() + Send + Sync + 'static) {
+        self.request.set(Some(Request { title, origin, on_published: Arc::new(then) }));
     }
 
     /// Opens the review of some edits.
@@ -61,12 +69,7 @@ impl Publisher {
 
     /// Opens the review of some edits, and calls `then` if they are published.
     pub fn review_then(self, title: String, edits: Vec<Edit>, then: impl Fn() + Send + Sync + 'static) {
-        self.propose_edits(title, edits, Origin::Form, then);
-    }
-
-    fn propose_edits(self, title: String, edits: Vec<Edit>, origin: Origin, then: impl Fn() + Send + Sync + 'static) {
-        let draft = Draft { text: None, edits };
-        self.propose(Proposal { title, draft, origin, on_published: Arc::new(then) });
+        self.open_then(title, Origin::Step(WorkingDraft { edits, ..Default::default() }), then);
     }
 
     /// Publishes edits at once if nothing stands in their way, and otherwise opens their review, which says what does.
@@ -78,7 +81,7 @@ impl Publisher {
         });
         task.change(call, move |published| {
             if !published {
-                self.propose_edits(title, edits, Origin::Held, || ());
+                self.open(title, Origin::Held(WorkingDraft { edits, ..Default::default() }));
             }
         });
     }
@@ -87,8 +90,8 @@ impl Publisher {
 /// Where the [`Publisher`]'s reviews open.
 #[component]
 pub fn Reviews() -> impl IntoView {
-    let Publisher { proposal, .. } = expect_context();
-    let close = Callback::new(move |()| proposal.set(None));
+    let Publisher { request, .. } = expect_context();
+    let close = Callback::new(move |()| request.set(None));
     on_leaving_the_page(move || close.run(()));
-    move || proposal.get().map(|proposal| view! { <ReviewDialog proposal close /> })
+    move || request.get().map(|request| view! { <ReviewDialog request close /> })
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 
 import { journey, settleIn, starterPolicy } from "../support/journey.js";
+import { enter } from "./pickers.js";
 
 const OPENCLAW = `\uFEFF// As saved on Windows.\r
 { channels: { telegram: { botToken: "123:never-copied", dmPolicy: "allowlist", allowFrom: ["7001", "@kim"] } } }\r\n`;
@@ -13,6 +14,7 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
   await step("the editor shows every error at once, each with its line and the way out", async () => {
     await settleIn(scene, starter);
     await tab.goTo("Policy");
+    await tab.follow("YAML");
     await tab.sees("All clear");
     await tab.fill("Policy", starter.replace("members:", "membrs:").replace("agent: support", "agent: suport"));
     await tab.sees(/did you mean members/i, tab.row("membrs"));
@@ -57,12 +59,15 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
 
   await step("a revision that someone else published meanwhile is not replaced unasked", async () => {
     const shared = await inForce();
-    await tab.fill("Policy", `${shared}# mine\n`);
+    await tab.fill("Policy", shared.replace("200000", "100000"));
     await tab.call("PUT", "/policy?widen=true", shared.replace(/ +budget:.*\n/, ""));
-    await tab.sees("A newer revision was published while you were editing");
+    await tab.sees("Someone published revision 3 meanwhile");
+    tab.expectRefusals(409);
     await tab.press("Review and publish");
-    await tab.field("Yes, replace revision 3").waitFor();
-    assert.ok(await tab.button("Publish").isDisabled());
+    await tab.sees("someone published a change to the same thing");
+    await tab.inspect("review-conflict");
+    await tab.press("Put mine on top");
+    await tab.sees("tokens_per_day: 100000");
     await tab.press("Cancel");
     await tab.press("Discard");
     await tab.press("Discard");
@@ -90,9 +95,14 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
     assert.equal(await inForce(), starter);
   });
 
-  await step("who can: at a place, and for a person", async () => {
+  await step("who can: everywhere, at a place, and for a person", async () => {
     const admitted = tab.page.getByRole("list", { name: "Admitted" });
     await tab.goTo("Who can?");
+    await tab.sees("Example Guild", tab.section("Access matrix"));
+    await tab.sees(/^Member$/, tab.section("Access matrix"));
+    await tab.inspect("who-matrix");
+
+    await tab.follow("In a place");
     await tab.sees("Owner", admitted);
     assert.equal(await admitted.getByText("Member", { exact: true }).count(), 0);
     await tab.pick("Chat", "Example Guild");
@@ -100,14 +110,11 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
     await tab.inspect("who-place");
 
     await tab.follow("For a person");
-    await tab.fill("Person", "@eve");
-    await tab.press("Ask");
+    await enter(tab, "Person", "discord:user:eve");
     await tab.page.getByRole("alert").waitFor();
-    await tab.fill("Person", world.person("eve").telegram_id);
-    await tab.press("Ask");
+    await enter(tab, "Person", world.person("eve").telegram_id);
     await tab.sees("They are admitted nowhere");
-    await tab.fill("Person", world.person("ada").discord_id);
-    await tab.press("Ask");
+    await enter(tab, "Person", world.person("ada").discord_id);
     await tab.sees("Example Guild", admitted);
     await tab.inspect("who-person");
   });
@@ -118,7 +125,7 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
     await tab.goTo("Lists");
     await tab.press("Add someone");
     await tab.fill("List", "subscribers");
-    await tab.fill("Person", world.person("eve").telegram_id);
+    await enter(tab, "Person", world.person("eve").telegram_id);
     await tab.pick("Expires", "In 30 days");
     await tab.press("Add");
     await tab.closed();
@@ -135,8 +142,26 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
     await tab.sees("The sender is a stranger here", tab.page.getByRole("list", { name: "Decisions" }));
   });
 
+  await step("a CSV file fills a list, unless a row is bad", async () => {
+    const csv = (text) => ({ name: "paid.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+    await tab.goTo("Lists");
+    await tab.press("Import CSV");
+    await tab.fill("List", "paid");
+    await tab.choose("Telegram");
+    tab.expectRefusals(400, 422);
+    await tab.field("File").setInputFiles(csv("7001\r\nnobody\r\n"));
+    await tab.press("Import");
+    await tab.sees(/line 2/i, tab.page.getByRole("alert"));
+    await tab.inspect("lists-import");
+    await tab.field("File").setInputFiles(csv("\uFEFFid,expires_at\r\n7001,\r\n7002,2099-01-01\r\n"));
+    await tab.press("Import");
+    await tab.closed();
+    await tab.sees("tg:user:7002", tab.section("list:paid"));
+  });
+
   await step("an import fills the editor, reports what it left out, and copies no secret", async () => {
     await tab.goTo("Policy");
+    await tab.follow("YAML");
     await tab.press("Import");
     await tab.field("File").setInputFiles({ name: "openclaw.json", mimeType: "application/json", buffer: Buffer.from(OPENCLAW) });
     await tab.inspect("import");
@@ -147,5 +172,17 @@ journey("an admin edits, reviews, questions and rolls back the policy", async (s
     assert.doesNotMatch(imported, /never-copied/);
     assert.doesNotMatch(await inForce(), /tg:user:7001/);
     await tab.inspect("imported");
+  });
+
+  await step("a dropped file is imported too", async () => {
+    const dataTransfer = await tab.page.evaluateHandle((text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "policy.yaml"));
+      return transfer;
+    }, starter);
+    await tab.field("Policy").dispatchEvent("drop", { dataTransfer });
+    await tab.press("Import into the editor");
+    await tab.closed();
+    assert.equal(await tab.field("Policy").inputValue(), starter);
   });
 });

@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use postern_api::engine::Verdict;
 use postern_api::engine::who::{Access, Admissions};
 
+use crate::policy::Names;
 use crate::ui::{Badge, Empty, Glyph, Prose, Tone};
 use crate::words;
 
@@ -11,7 +12,9 @@ const VERDICTS: [(Verdict, &str); 3] =
 /// The answer to "who can?". `heading` picks the part of each entry that was asked for.
 #[component]
 pub fn Admitted(admissions: Admissions, heading: fn(&Access) -> &String, nobody: &'static str) -> impl IntoView {
+    let names = Names::current();
     let row = |access: Access| {
+        let title = heading(&access).clone();
         let tools = VERDICTS.into_iter().filter_map(|(verdict, label)| {
             let names = access.capabilities.iter().filter(|(_, own)| **own == verdict).map(|(name, _)| name.clone());
             names_row(label, names.collect())
@@ -19,7 +22,7 @@ pub fn Admitted(admissions: Admissions, heading: fn(&Access) -> &String, nobody:
         view! {
             <li class="card-body stack tight">
                 <div class="cluster">
-                    <strong><Prose text=heading(&access).clone() /></strong>
+                    <strong>{move || view! { <Prose text=names.put_into(&title) /> }}</strong>
                     <Badge text=words::label(access.tier.as_str()) tone=Tone::Accent />
                 </div>
                 <dl class="facts">

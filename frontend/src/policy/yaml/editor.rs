@@ -1,5 +1,6 @@
 use leptos::html::Textarea;
 use leptos::prelude::*;
+use postern_api::engine::Problem;
 
 /// As the stylesheet sets it.
 const LINE_HEIGHT: i32 = 20;
@@ -21,8 +22,7 @@ pub fn select_line(area: NodeRef<Textarea>, line: u32) {
 pub fn Editor(
     area: NodeRef<Textarea>,
     text: Memo<String>,
-    /// The lines that have errors.
-    faulty: Memo<Vec<u32>>,
+    problems: Memo<Vec<Problem>>,
     read_only: Signal<bool>,
     on_input: Callback<String>,
 ) -> impl IntoView {
@@ -41,9 +41,11 @@ pub fn Editor(
         }
     });
     let lines = move || {
-        let (text, faulty) = (text.read(), faulty.read());
+        let (text, problems) = (text.read(), problems.read());
         let lines = (1..).zip(text.split('\n')).skip(first.get() as usize).take(PAINTED_LINES);
-        lines.map(|(number, line)| paint(number, line, faulty.contains(&number))).collect_view()
+        lines
+            .map(|(number, line)| paint(number, line, problems.iter().find(|problem| problem.line == number)))
+            .collect_view()
     };
     view! {
         <div class="editor">
@@ -70,15 +72,16 @@ pub fn Editor(
 }
 
 /// Colours a line's key and comment by their look alone; the server says what the text means.
-fn paint(number: u32, line: &str, faulty: bool) -> impl IntoView + use<> {
+fn paint(number: u32, line: &str, problem: Option<&Problem>) -> impl IntoView + use<> {
     let comment = if line.starts_with('#') { Some(0) } else { line.find(" #") };
     let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
     let key = code.find(": ").or_else(|| code.trim_end().strip_suffix(':').map(str::len));
     let (key, value) = code.split_at(key.unwrap_or(0));
+    let error = problem.map(|problem| view! { <span class="error">{problem.message.replace('`', "")}</span> });
     view! {
-        <div class="editor-line" class:faulty=faulty>
+        <div class="editor-line" class:faulty=problem.is_some()>
             <span class="number">{number}</span>
-            <code><span class="key">{key.to_owned()}</span>{value.to_owned()}<span class="comment">{comment.to_owned()}</span></code>
+            <code><span class="key">{key.to_owned()}</span>{value.to_owned()}<span class="comment">{comment.to_owned()}</span>{error}</code>
         </div>
     }
 }

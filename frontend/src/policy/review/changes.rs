@@ -2,13 +2,13 @@ use leptos::prelude::*;
 use postern_api::engine::edit::Edit;
 use postern_api::engine::{Change, Diff, Event};
 
-use super::place_names::PlaceNames;
+use crate::policy::Names;
 use crate::ui::{Badge, Button, Notice, Prose, Tone};
 
 /// What a change opens and closes. With `fix`, it offers the edits that undo an unwanted side effect.
 #[component]
-pub fn Changes(diff: Diff, #[prop(optional)] fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
-    let names = PlaceNames::load();
+pub fn Changes(diff: Diff, #[prop(optional_no_strip)] fix: Option<Callback<Vec<Edit>>>) -> impl IntoView {
+    let names = Names::current();
     let unchanged = diff.widenings.is_empty() && diff.narrowings.is_empty();
     let list = move |title: &'static str, tone: Tone, changes: Vec<Change>| {
         (!changes.is_empty()).then(|| {
@@ -28,7 +28,7 @@ pub fn Changes(diff: Diff, #[prop(optional)] fix: Option<Callback<Vec<Edit>>>) -
 }
 
 #[component]
-fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>, names: PlaceNames) -> impl IntoView {
+fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>, names: Names) -> impl IntoView {
     let offer = change.fix.zip(fix).map(|(offer, fix)| {
         view! { <Button label=offer.label look="wrapping" on_press=move || fix.run(offer.edits.clone()) /> }
     });
@@ -50,13 +50,13 @@ fn Row(change: Change, fix: Option<Callback<Vec<Edit>>>, names: PlaceNames) -> i
 }
 
 #[component]
-fn Sentence(text: String, names: PlaceNames) -> impl IntoView {
+fn Sentence(text: String, names: Names) -> impl IntoView {
     move || view! { <Prose text=names.put_into(&text) /> }
 }
 
 /// An event that shows a change, field by field.
 #[component]
-fn Example(event: Event, names: PlaceNames) -> impl IntoView {
+fn Example(event: Event, names: Names) -> impl IntoView {
     let action = match (&event.call, &event.command) {
         (Some(call), _) => format!("asks for `{}`", call.capability),
         (None, Some(command)) => format!("runs `/{command}`"),
