@@ -7,7 +7,7 @@ use postern_api::{DirectoryEntry, DirectoryFilter, DirectoryKind, TenantClient};
 
 use crate::remote::{Answer, Remote};
 use crate::tenant::Tenant;
-use crate::ui::{Avatar, Button, Glyph, Verbatim, first, fresh_id};
+use crate::ui::{Avatar, Button, Glyph, Icon, Verbatim, first, fresh_id};
 use crate::words;
 
 const MOST_OF_A_KIND: u32 = 6;
@@ -93,7 +93,8 @@ pub fn Finder(
     };
     let list = move || format!("{}-list", id.read_value());
     view! {
-        <div class="field finder">
+        <div class="field finder with-icon">
+            <Icon glyph=Glyph::SEARCH />
             <input
                 class="input"
                 role="combobox"

@@ -59,7 +59,7 @@ pub fn Invite() -> impl IntoView {
         view! { <Offer offer /> <Pending remote=me /> {way_on} }.into_any()
     };
     view! {
-        <Lobby title="You are invited" about="Postern is the gate between your chats and your AI agents.">
+        <Lobby title="You are invited" about="Postern puts AI agents in your chats.">
             <Loaded remote=offer children=body />
         </Lobby>
     }

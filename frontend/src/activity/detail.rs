@@ -2,11 +2,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use postern_api::DecisionDetail;
+use postern_api::engine::Step;
 
 use super::remedies::Remedies;
 use super::trace::Trace;
 use super::turn::{Turn, is_settled};
-use super::wording::{OutcomeBadge, place, said, who, why};
+use super::wording::{OutcomeBadge, place, said, who, why, with_names};
 use crate::query::Query;
 use crate::remote::{Remote, every};
 use crate::tenant::Tenant;
@@ -45,6 +46,8 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
     let DecisionDetail { decision, explanation, turn, .. } = detail;
     let (who, place, why) = (who(&decision), place(&decision), why(&decision));
     let (revision, sender) = (decision.revision, decision.sender);
+    let named = |step: Step| Step { text: with_names(&step.text, &decision), ..step };
+    let steps = explanation.map(|explained| explained.trace.into_iter().map(named).collect());
     let outcome = decision.outcome.clone();
     let only =
         move |label, filter: String| view! { <LinkButton label href=tenant.path(&format!("/activity?{filter}")) /> };
@@ -70,7 +73,7 @@ fn Detail(detail: DecisionDetail) -> impl IntoView {
                 <dt>"Policy"</dt><dd><a href=tenant.path(&format!("/history?to={revision}"))>"Revision " {revision}</a></dd>
             </dl>
             {turn.map(|turn| view! { <Turn turn /> })}
-            <Trace steps=explanation.map(|decision| decision.trace) revision />
+            <Trace steps revision />
             <Remedies id=decision.id logged=outcome />
             <div class="cluster">
                 {only("All from this person", format!("sender={sender}"))}

@@ -74,7 +74,7 @@ fn LinkSearch() -> impl IntoView {
                 class="input"
                 type="search"
                 aria-label="Message link"
-                placeholder="Why didn't it answer? Paste a message link"
+                placeholder="Paste a link to a message"
                 prop:value=query.text("link")
                 on:input=changed
                 on:change=changed

@@ -82,6 +82,34 @@ pub fn place(decision: &LoggedDecision) -> String {
     named(&decision.channel_name).map_or_else(|| chat.clone(), |channel| format!("{chat} › #{channel}"))
 }
 
+/// A step of a decision's trace, with names in place of the ids of its person and place.
+pub fn with_names(step: &str, decision: &LoggedDecision) -> String {
+    let channel = decision.channel_name.as_ref().filter(|name| !name.is_empty()).map(|name| format!("#{name}"));
+    let names = [
+        (Some(decision.sender), Some(who(decision))),
+        (decision.chat, decision.chat_name.clone()),
+        (decision.channel, channel),
+    ];
+    let name_of = |word: &str| {
+        names
+            .iter()
+            .find(|(id, _)| id.is_some() && *id == word.parse().ok())?
+            .1
+            .as_ref()
+            .filter(|name| !name.is_empty())
+    };
+    let is_gap = |letter: char| !letter.is_ascii_alphanumeric() && !":-".contains(letter);
+    let named = |run: &str| {
+        let word = run.trim_end_matches(is_gap);
+        // A name must change neither the direction nor the quoting of the words around it.
+        name_of(word).map_or_else(
+            || run.to_owned(),
+            |name| run.replacen(word, &format!("\u{2068}{}\u{2069}", name.replace('`', "'")), 1),
+        )
+    };
+    step.split_inclusive(is_gap).map(named).collect()
+}
+
 /// The text that was kept, with Discord's markup for a mention of the bot as people saw it.
 pub fn said(decision: &LoggedDecision) -> Option<String> {
     let text = decision.text.clone()?;

@@ -51,6 +51,9 @@ fn period(step: StatsStep, at: DateTime<Utc>) -> String {
     let local = js_sys::Date::new(&(at.timestamp_millis() as f64).into());
     match step {
         StatsStep::Day => words::day(at.date_naive()),
-        StatsStep::Hour => format!("{:02}:{:02}", local.get_hours(), local.get_minutes()),
+        StatsStep::Hour => {
+            let weekday = "Sun Mon Tue Wed Thu Fri Sat".split(' ').nth(local.get_day() as usize).unwrap_or_default();
+            format!("{weekday} {:02}:{:02}", local.get_hours(), local.get_minutes())
+        }
     }
 }

@@ -34,7 +34,7 @@ pub fn Erasure() -> impl IntoView {
                 <div class="inline-form">
                     <Finder
                         label="Person"
-                        placeholder="Find by name, or paste an id"
+                        placeholder="A name or an id"
                         kinds=&[DirectoryKind::Person]
                         value=person
                         on_pick=Callback::new(move |id| person.set(id))

@@ -59,12 +59,12 @@ fn Row(member: TeamMember, editing: RwSignal<Option<TeamMember>>) -> impl IntoVi
     };
     view! {
         <tr>
-            <td class="roomy">
+            <td>
                 <span class="person"><Avatar name=name.clone() /><strong><Verbatim text=name /></strong>{own.then(|| view! { <span class="small">"you"</span> })}</span>
             </td>
             <td><Badge text=words::role(role) tone=if role == Role::Admin { Tone::Accent } else { Tone::Neutral } /></td>
             <td class="muted" title=ids>{if platforms.is_empty() { "A link or a token".into() } else { platforms }}</td>
-            <td class="actions">{buttons}</td>
+            <td class="actions paired">{buttons}</td>
         </tr>
     }
 }

@@ -21,7 +21,7 @@ pub fn Team() -> impl IntoView {
     let inviter = Inviter::Tenant(Tenant::current().api);
     view! {
         <Page title="Team" about="Who may use this dashboard and the API. Who may talk to your bots is the policy's to say.">
-            <Members />
+            <div class="members"><Members /></div>
             <Only role=Role::Admin><Invitations inviter /></Only>
             <Tokens />
         </Page>

@@ -8,8 +8,8 @@ use crate::words;
 pub fn role_means(role: Role) -> &'static str {
     match role {
         Role::Viewer => "Reads the policy, activity and usage, and changes nothing.",
-        Role::Editor => "Also edits the policy. A change that opens access waits for an admin.",
-        Role::Admin => "Also opens access, and manages bots, models, approvals and the team.",
+        Role::Editor => "Edits the policy. A change that opens access waits for an admin.",
+        Role::Admin => "Edits the policy, opens access, and manages bots, models, approvals and the team.",
     }
 }
 

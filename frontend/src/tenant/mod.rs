@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub use area::{AdminsOnly, Only, TenantArea};
 use leptos::prelude::*;
-pub use outline::{Agent, Outline};
+pub use outline::Outline;
 use postern_api::{Bot, PolicyText, Provider, Role, TenantClient};
 
 use crate::account::Session;

@@ -33,7 +33,7 @@ pub fn Chart(title: &'static str, tone: Tone, bars: Vec<Bar>) -> impl IntoView {
     let [first, last] = [bars.first(), bars.last()].map(|bar| bar.map(|bar| bar.period.clone()));
     let reading = move || {
         let bar = bars.get(picked.get()?)?;
-        Some(format!("{}: {}", bar.period, words::number(bar.value)))
+        Some(format!("{} · {}", bar.period, words::number(bar.value)))
     };
     let step = move |event: KeyboardEvent| {
         let end = count.saturating_sub(1);

@@ -69,11 +69,18 @@ fn Totals(usage: Usage) -> impl IntoView {
         Some(_) if usage.bots.iter().any(|row| row.cost.is_none()) => "Without the bots that have no price.",
         Some(_) => "An estimate at your prices, input and output alike.",
     };
-    let cost = money(usage.cost, &usage.currency);
+    let (cost, days) = (money(usage.cost, &usage.currency), usage.days.len().max(1));
+    let daily_cost = money(usage.cost.map(|cost| cost / days as f64), &usage.currency);
     view! {
         <div class="charts lead">
             <Chart title="Tokens" tone=Tone::Accent bars />
-            <section class="card chart" aria-label="Cost"><span class="muted">"Cost"</span><strong>{cost}</strong><p class="small">{note}</p></section>
+            <section class="card chart" aria-label="Cost">
+                <span class="muted">"Cost"</span><strong>{cost}</strong><p class="small">{note}</p>
+                <dl class="averages">
+                    <dt>"Average day"</dt><dd>{words::number(usage.tokens / days as u64)}</dd>
+                    <dt>"Its cost"</dt><dd>{daily_cost}</dd>
+                </dl>
+            </section>
         </div>
         {(!rows.is_empty()).then(|| view! {
             <Card title="By bot"><div class="ledger"><Table columns=&["Bot", "Share", "Tokens", "Cost"]>{rows}</Table></div></Card>

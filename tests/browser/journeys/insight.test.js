@@ -26,7 +26,7 @@ journey("an admin finds out what the bots did, why, and what it cost", async (sc
     await tab.page.reload();
     for (const name of ["Turns", "Refusals"]) {
       await chart(name).getByRole("img", { name: `${name} over time, 1 in all.` }).press("End");
-      await tab.sees(/^\d\d:\d\d: \d$/, chart(name));
+      await tab.sees(/ \d\d:\d\d · \d$/, chart(name));
     }
     await tab.inspect("overview-waiting");
     await tab.pick("Span", "Last 7 days");
@@ -77,6 +77,7 @@ journey("an admin finds out what the bots did, why, and what it cost", async (sc
     await onlyDecision("The bot was not addressed");
     await decisions.click();
     await tab.sees("Answer every message in this chat", tab.section("What would change it"));
+    await tab.sees(/cleo\u2069 matches/);
     await tab.inspect("decision-remedy");
     await tab.press("Add to draft");
     await tab.closed();
