@@ -41,7 +41,7 @@ pub fn Lists() -> impl IntoView {
     view! {
         <Page
             title="Lists"
-            about="People whom the policy admits as list:NAME, such as paying subscribers. A change counts at once, with no new revision."
+            about="People such as paying subscribers, to pick under a rule's “Who may talk”. A change counts at once, with no new revision."
             actions=move || view! { <Only role=Role::Admin><ImportCsv open /><AddEntry open /></Only> }
         >
             <div class="split lead" class:alone=move || open.read().is_none()>

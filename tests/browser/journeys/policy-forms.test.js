@@ -156,6 +156,7 @@ journey("a community manager runs the policy with no YAML", async (scene) => {
     await place(/Seen, not served/).first().click();
     await find(tab, "Who may talk", "The group helpers");
     await tab.pick("Agent", "billing");
+    await tab.sees("crm:* (1 destructive)");
     await tab.sees("Writes accounts.");
     await tab.inspect("bot-serve");
     await tab.press("Serve");

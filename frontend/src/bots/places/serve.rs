@@ -41,16 +41,18 @@ pub fn Serve(survey: Survey, chat: String) -> impl IntoView {
         survey.draft.add(task, vec![write(survey.ladder(&chat, "").path, entry)], move || query.set("chat", chat));
     };
     let store = Store::Local(tree);
+    let actions = move || view! { <Only role=Role::Editor><Button label="Serve" look="primary" task /></Only> };
     view! {
-        <Card title="Serve this chat" about="A chat needs an agent before the bot answers there.">
-            <Only role=Role::Editor>
-                <Form class="card-body stack" on_submit=serve>
-                    {(!is_named).then(|| view! { <Fields store specs=CHAT /> })}
-                    <Fields store specs=ENTRY />
-                    <Failure task />
-                    <div class="cluster"><Button label="Serve" look="primary" task /></div>
-                </Form>
-            </Only>
-        </Card>
+        <Form on_submit=serve>
+            <Card title="Serve this chat" about="A chat needs an agent before the bot answers there." actions>
+                <Failure task />
+                <Only role=Role::Editor>
+                    <div class="card-body stack">
+                        {(!is_named).then(|| view! { <Fields store specs=CHAT /> })}
+                        <Fields store specs=ENTRY />
+                    </div>
+                </Only>
+            </Card>
+        </Form>
     }
 }
