@@ -1,7 +1,7 @@
 //! Completes the description that the handlers give of themselves.
 
 use actix_web::{HttpResponse, get, web::Data};
-use postern_api::ApiProblem;
+use postern_api::{ApiProblem, DirectoryKind, StatsStep};
 use utoipa::{
     OpenApi, PartialSchema,
     openapi::{
@@ -16,7 +16,7 @@ use crate::error::PROBLEM_JSON;
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Postern", description = "A gateway between Discord or Telegram and AI agents."),
-    components(schemas(ApiProblem)),
+    components(schemas(ApiProblem, DirectoryKind, StatsStep)),
     security(("token" = []))
 )]
 struct Outline;

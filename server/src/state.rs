@@ -11,7 +11,7 @@ use url::Url;
 use crate::{
     Config,
     auth::{cookies::Cookies, jwt::Signer, platform::PlatformSignIn},
-    tenant::{Lanes, SandboxControl},
+    tenant::{Directories, Lanes, SandboxControl},
 };
 
 pub struct State {
@@ -26,6 +26,7 @@ pub struct State {
     pub sign_ins: Vec<PlatformSignIn>,
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
+    pub directories: Directories,
 }
 
 impl State {
@@ -43,6 +44,7 @@ impl State {
             sign_ins: sign_ins.collect::<Result<_, _>>()?,
             sandbox: gate.sandbox.as_ref().map(|link| SandboxControl::new(link.origin.clone())).transpose()?,
             lanes: Lanes::default(),
+            directories: Directories::default(),
             gate,
         })
     }

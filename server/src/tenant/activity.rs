@@ -12,7 +12,7 @@ use postern_policy::{Event, Id, Outcome, Reason};
 use postern_store::{decisions, turns::Fate};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use super::message_link;
+use super::{message_link, quotas::host_hider};
 use crate::{
     auth::Viewer,
     download::{self, cell},
@@ -114,8 +114,9 @@ async fn decisions_page(
 #[get("/decisions/{id}")]
 pub async fn get_decision(viewer: Viewer, state: Data<State>, id: Key<String>) -> Result<Json<DecisionDetail>> {
     let row = state.store().decision(&viewer.tenant, &id.0).await?.ok_or_else(|| ApiError::not_found("decision"))?;
+    let hide_host = host_hider(&state).await?;
     let turn = match row.inbox_seq {
-        Some(seq) => state.store().fate(&viewer.tenant, seq).await?.map(report),
+        Some(seq) => state.store().fate(&viewer.tenant, seq).await?.map(|fate| report(fate, hide_host)),
         None => None,
     };
     let event: Event = wire::json(&row.event)?;
@@ -138,11 +139,12 @@ pub async fn get_decision(viewer: Viewer, state: Data<State>, id: Key<String>) -
 #[utoipa::path(tag = "activity", responses((status = 200, body = Page<Incident>)))]
 #[get("/incidents")]
 pub async fn list_incidents(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Incident>>> {
+    let hide_host = host_hider(&state).await?;
     let incidents = state.store().incidents(&viewer.tenant, MOST_INCIDENTS).await?.into_iter().map(|row| Incident {
         at: wire::time(row.last_at),
         bot: row.bot,
         kind: row.code,
-        detail: row.message,
+        detail: hide_host(row.message),
         count: row.count,
     });
     Ok(Json(incidents.collect()))
@@ -208,7 +210,7 @@ fn describe(event: Event, row: decisions::Model) -> LoggedDecision {
     }
 }
 
-fn report(Fate { message, replies }: Fate) -> TurnReport {
+fn report(Fate { message, replies }: Fate, hide_host: impl Fn(String) -> String) -> TurnReport {
     let replies = replies.into_iter().map(|reply| ReplyReport { state: reply.state, error: reply.note });
-    TurnReport { state: message.state, error: message.note, replies: replies.collect() }
+    TurnReport { state: message.state, error: message.note.map(hide_host), replies: replies.collect() }
 }

@@ -9,6 +9,7 @@ use postern_api::{Erasure, TenantDeletion};
 use postern_policy::Id;
 use postern_store::hosting::ExportCursor;
 
+use super::quotas::host_hider;
 use crate::{
     auth::Admin,
     download,
@@ -33,7 +34,7 @@ pub async fn export_tenant(admin: Admin, state: Data<State>) -> Result<HttpRespo
     let parts = stream::try_unfold(Some((state, admin, ExportCursor::default())), async |export| {
         let Some((state, admin, mut cursor)) = export else { return Ok(None) };
         Ok(Some(match state.store().export_part(&admin.tenant, &mut cursor).await? {
-            Some(lines) => (lines.into(), Some((state, admin, cursor))),
+            Some(lines) => (host_hider(&state).await?(lines).into(), Some((state, admin, cursor))),
             None => ("{\"end\":true}\n".into(), None),
         }))
     });

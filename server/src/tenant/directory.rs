@@ -1,15 +1,20 @@
 //! The people and places that a tenant's bots have seen, for pickers.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use actix_web::{
     get,
     web::{self, Data, Json},
 };
+use parking_lot::Mutex;
 use postern_api::{DirectoryEntry, DirectoryFilter, DirectoryKind as Kind, Page, Paging};
 use postern_chat::ChannelInfo;
 use postern_policy::{Event, Id, Keyword, Platform};
-use postern_store::{chats, hosting::Speaker};
+use postern_store::{Store, chats, hosting::Speaker};
 
 use crate::{
     auth::Viewer,
@@ -22,6 +27,29 @@ use crate::{
 /// Past this many, those who were seen longest ago are left out.
 const MOST_SEEN: u32 = 50_000;
 const HOLDERS_NAMED: usize = 3;
+const LARGE: usize = 1000;
+const KEPT_FOR: Duration = Duration::from_secs(30);
+
+type Entries = Arc<[DirectoryEntry]>;
+
+/// The large directories that were gathered lately, by tenant: a picker asks again with every letter.
+#[derive(Default)]
+pub struct Directories(Mutex<HashMap<String, (Instant, Entries)>>);
+
+impl Directories {
+    fn get(&self, tenant: &str) -> Option<Entries> {
+        let mut kept = self.0.lock();
+        kept.retain(|_, (gathered, _)| gathered.elapsed() < KEPT_FOR);
+        kept.get(tenant).map(|(_, entries)| Arc::clone(entries))
+    }
+
+    fn keep(&self, tenant: &str, entries: Entries) -> Entries {
+        if entries.len() > LARGE {
+            self.0.lock().insert(tenant.to_owned(), (Instant::now(), Arc::clone(&entries)));
+        }
+        entries
+    }
+}
 
 /// List the people, chats, channels and roles that the bots have seen, by name.
 #[utoipa::path(tag = "activity", params(DirectoryFilter, Paging), responses((status = 200, body = Page<DirectoryEntry>)))]
@@ -32,23 +60,31 @@ pub async fn list_directory(
     Params(filter): Params<DirectoryFilter>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<DirectoryEntry>>> {
-    let (wanted, store, mut chats) = (matcher(filter)?, state.store(), Vec::new());
+    let wanted = matcher(filter)?;
     let _lane = state.lanes.enter(&viewer.tenant).await;
-    for bot in store.bots(&viewer.tenant).await? {
+    let entries = match state.directories.get(&viewer.tenant) {
+        Some(entries) => entries,
+        None => state.directories.keep(&viewer.tenant, gather(&viewer.tenant, state.store()).await?),
+    };
+    web::block(move || wire::slice(entries.iter().filter(|entry| wanted(entry)).cloned(), &paging)).await?.map(Json)
+}
+
+async fn gather(tenant: &str, store: &Store) -> Result<Entries> {
+    let mut chats = Vec::new();
+    for bot in store.bots(tenant).await? {
         chats.extend(store.chats(&bot).await?.into_iter().filter(|chat| chat.present));
     }
-    let (speakers, events) =
-        (store.speakers(&viewer.tenant, MOST_SEEN).await?, store.latest_events(&viewer.tenant, MOST_SEEN).await?);
-    let page = web::block(move || {
+    let (speakers, events) = (store.speakers(tenant, MOST_SEEN).await?, store.latest_events(tenant, MOST_SEEN).await?);
+    let entries = web::block(move || {
         let mut directory = Directory::default();
         chats.into_iter().for_each(|chat| directory.add_chat(chat));
         speakers.into_iter().for_each(|speaker| directory.add_speaker(speaker));
         events.iter().filter_map(|event| serde_json::from_str(event).ok()).for_each(|event| directory.add_event(event));
-        let mut entries: Vec<_> = directory.entries().filter(wanted).collect();
+        let mut entries: Vec<_> = directory.entries().collect();
         entries.sort_by_cached_key(|entry| (entry.name.is_empty(), entry.name.to_lowercase()));
-        wire::slice(entries, &paging)
+        entries.into()
     });
-    page.await?.map(Json)
+    Ok(entries.await?)
 }
 
 fn matcher(filter: DirectoryFilter) -> Result<impl Fn(&DirectoryEntry) -> bool> {

@@ -31,6 +31,7 @@ use utoipa_actix_web::{scope, service_config::ServiceConfig};
 
 pub use self::{
     bot_status::slot_status,
+    directory::Directories,
     policy::{Lanes, policy_schema},
     sandbox_control::SandboxControl,
 };

@@ -6,6 +6,7 @@ use actix_web::{
 };
 use postern_api::{ModelOffer, QuotaReport, QuotaUse, Quotas};
 use postern_store::hosting::{self, HOSTED};
+use url::Url;
 
 use crate::{
     auth::Viewer,
@@ -28,6 +29,16 @@ pub async fn get_model_offer(viewer: Viewer, state: Data<State>) -> Result<Json<
     let offer = state.store().model_offer(&viewer.tenant).await?.filter(|_| !is_shadowed);
     let models = offer.ok_or_else(|| ApiError::not_found("model on offer"))?.models;
     Ok(Json(ModelOffer { models: models.iter().map(|model| format!("{HOSTED}/{model}")).collect() }))
+}
+
+/// Takes the host of the staff's model out of a text, in which a failed connection names it.
+pub async fn host_hider(state: &State) -> Result<impl Fn(String) -> String + use<>> {
+    let url = state.store().hosted_model().await?.and_then(|offer| Url::parse(&offer.provider.base_url).ok());
+    let quoted = url.and_then(|url| Some(format!("`{}`", url.host_str()?)));
+    Ok(move |text: String| match &quoted {
+        Some(host) => text.replace(host, &format!("`{HOSTED}`")),
+        None => text,
+    })
 }
 
 pub async fn report(state: &State, tenant: &str) -> Result<Json<QuotaReport>> {

@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use crate::{
     description::operations,
-    support::{App, Caller, OWNER, Tenant, dm, refusal},
+    support::{App, Caller, OWNER, Tenant, dm, refusal, typed},
 };
 
 const OF_A_TENANT: &str = "/api/v1/tenants/{tenant}";
 
 /// Each route of a tenant, and the least role that may call it.
-const LEAST_ROLES: [(&str, &str, Role); 60] = [
+const LEAST_ROLES: [(&str, &str, Role); 102] = [
     ("GET", "/alert-webhook", Admin),
     ("PUT", "/alert-webhook", Admin),
     ("DELETE", "/alert-webhook", Admin),
@@ -23,33 +23,68 @@ const LEAST_ROLES: [(&str, &str, Role); 60] = [
     ("GET", "/approvals", Admin),
     ("POST", "/approvals/{id}/decision", Admin),
     ("GET", "/audit", Viewer),
+    ("GET", "/audit.csv", Viewer),
     ("GET", "/bots", Viewer),
     ("GET", "/bots/{name}", Viewer),
     ("PUT", "/bots/{name}", Admin),
     ("DELETE", "/bots/{name}", Admin),
     ("GET", "/bots/{name}/chats", Viewer),
+    ("GET", "/bots/{name}/install-link", Viewer),
+    ("POST", "/bots/{name}/managed", Admin),
     ("GET", "/bots/{name}/owner-code", Viewer),
     ("POST", "/bots/{name}/owner-code", Admin),
     ("POST", "/bots/{name}/restart", Editor),
     ("DELETE", "/bots/{name}/webhook", Admin),
+    ("GET", "/connect", Viewer),
     ("GET", "/decisions", Viewer),
+    ("GET", "/decisions.csv", Viewer),
     ("GET", "/decisions/{id}", Viewer),
+    ("GET", "/decisions/{id}/remedies", Viewer),
+    ("POST", "/deletion", Admin),
+    ("GET", "/directory", Viewer),
     ("GET", "/events", Viewer),
+    ("GET", "/export", Admin),
+    ("GET", "/guilds", Viewer),
+    ("POST", "/guilds", Admin),
+    ("DELETE", "/guilds/{id}", Admin),
     ("GET", "/incidents", Viewer),
+    ("GET", "/invitations", Admin),
+    ("POST", "/invitations", Admin),
+    ("DELETE", "/invitations/{id}", Admin),
     ("GET", "/lists", Viewer),
     ("GET", "/lists/{name}", Viewer),
+    ("POST", "/lists/{name}", Admin),
     ("PUT", "/lists/{name}/{id}", Admin),
     ("DELETE", "/lists/{name}/{id}", Editor),
     ("GET", "/mcp-servers", Viewer),
     ("PUT", "/mcp-servers/{name}", Admin),
     ("DELETE", "/mcp-servers/{name}", Admin),
     ("PUT", "/mcp-servers/{name}/tools/{tool}", Admin),
+    ("GET", "/members", Viewer),
+    ("PUT", "/members/{id}", Admin),
+    ("DELETE", "/members/{id}", Admin),
+    ("GET", "/model-offer", Viewer),
+    ("GET", "/pairings", Admin),
+    ("POST", "/pairings/{id}/decision", Admin),
+    ("DELETE", "/people/{id}", Admin),
     ("GET", "/policy", Viewer),
     ("PUT", "/policy", Editor),
     ("GET", "/policy/document", Viewer),
+    ("POST", "/policy/draft/agents", Viewer),
+    ("POST", "/policy/draft/matrix", Viewer),
+    ("POST", "/policy/draft/replay", Viewer),
+    ("POST", "/policy/draft/review", Viewer),
+    ("POST", "/policy/draft/rules", Viewer),
+    ("POST", "/policy/draft/simulate", Viewer),
+    ("POST", "/policy/draft/submit", Editor),
+    ("POST", "/policy/draft/view", Viewer),
     ("POST", "/policy/edits", Editor),
     ("POST", "/policy/explain", Viewer),
     ("POST", "/policy/import", Viewer),
+    ("GET", "/policy/proposals", Viewer),
+    ("GET", "/policy/proposals/{id}", Viewer),
+    ("DELETE", "/policy/proposals/{id}", Editor),
+    ("POST", "/policy/proposals/{id}/decision", Admin),
     ("POST", "/policy/review", Viewer),
     ("GET", "/policy/revisions", Viewer),
     ("GET", "/policy/revisions/{id}", Viewer),
@@ -58,11 +93,14 @@ const LEAST_ROLES: [(&str, &str, Role); 60] = [
     ("GET", "/policy/warnings", Viewer),
     ("POST", "/policy/who/person", Viewer),
     ("POST", "/policy/who/place", Viewer),
+    ("GET", "/prices", Viewer),
+    ("PUT", "/prices", Editor),
     ("GET", "/providers", Viewer),
     ("GET", "/providers/{name}", Viewer),
     ("PUT", "/providers/{name}", Admin),
     ("DELETE", "/providers/{name}", Admin),
     ("POST", "/providers/{name}/test", Admin),
+    ("GET", "/quotas", Viewer),
     ("PUT", "/sandbox", Viewer),
     ("PUT", "/sandbox/bots/{name}", Admin),
     ("POST", "/sandbox/forms", Admin),
@@ -70,15 +108,30 @@ const LEAST_ROLES: [(&str, &str, Role); 60] = [
     ("PUT", "/sandbox/model", Admin),
     ("GET", "/sandbox/places/{name}", Viewer),
     ("POST", "/sandbox/presses", Admin),
+    ("GET", "/stats", Viewer),
     ("GET", "/tasks", Admin),
     ("GET", "/tasks/{id}", Admin),
     ("POST", "/tasks/{id}/stop", Admin),
     ("GET", "/tokens", Viewer),
     ("POST", "/tokens", Viewer),
     ("DELETE", "/tokens/{id}", Viewer),
+    ("GET", "/usage", Viewer),
+    ("GET", "/usage.csv", Viewer),
+    ("GET", "/usage/chats", Viewer),
 ];
 
-const OPEN_TO_ALL: [&str; 8] = [
+/// These act on the caller alone, and an API token opens none but the first.
+const OF_THE_CALLER: [&str; 6] = [
+    "/api/v1/me",
+    "/api/v1/auth/{platform}/link",
+    "/api/v1/invitations/accept",
+    "/api/v1/me/identities/{id}",
+    "/api/v1/me/sessions",
+    "/api/v1/tenants",
+];
+
+const OPEN_TO_ALL: [&str; 9] = [
+    "/api/v1/invitations/offer",
     "/api/v1/auth/link",
     "/api/v1/auth/options",
     "/api/v1/auth/refresh",
@@ -114,9 +167,27 @@ async fn every_route_is_in_the_table_or_for_staff_or_open_on_purpose() {
         if !open {
             assert_eq!(knock(&visitor, &method, &path).await.1["code"], "unauthenticated", "{method} {path}");
         }
+        let is_guarded = path.starts_with(OF_A_TENANT) || path.starts_with("/api/v1/staff/");
+        assert!(open || is_guarded || OF_THE_CALLER.contains(&path.as_str()), "nothing tests who may {method} {path}");
         described.extend(path.strip_prefix(OF_A_TENANT).map(|rest| format!("{method} {rest}")));
     }
     assert_eq!(described, LEAST_ROLES.iter().map(|(method, path, _)| format!("{method} {path}")).collect());
+}
+
+#[tokio::test]
+async fn a_token_does_not_stand_in_for_its_maker() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    let token = app.bearer(&token_of(&tenant.member(1, Admin).await, &tenant, "admin").await);
+    for (method, path, body) in [
+        ("POST", "/auth/discord/link", json!({ "return_to": "/" })),
+        ("POST", "/invitations/accept", json!({ "token": "any" })),
+        ("DELETE", "/me/identities/tg:user:1", Value::Null),
+        ("DELETE", "/me/sessions", Value::Null),
+        ("POST", "/tenants", json!({ "name": "More" })),
+    ] {
+        token.call(method, &format!("/api/v1{path}"), body).await.refused(403, "forbidden");
+    }
 }
 
 #[tokio::test]
@@ -146,12 +217,21 @@ async fn another_tenants_things_are_not_found_under_ones_own() {
         (theirs.decide(dm(1, OWNER, "hello")).await.id, theirs.api.tokens().await.unwrap().remove(0).id);
     theirs.raw.put(&theirs.path("/lists/paid/tg:user:5"), json!({})).await.expect(200);
     theirs.api.put_alert_webhook("https://alerts.invalid").await.unwrap();
+    let member = theirs.api.members(&Paging::default()).await.unwrap().items.remove(0).id;
+    let invitation = theirs.api.invite(&typed(json!({ "role": "viewer" }))).await.unwrap().id;
+    let proposal = app.store().propose((&theirs.id, &member), "more", "{}", &admin::command_line()).await.unwrap();
+    let proposal = format!("/policy/proposals/{}", proposal.unwrap());
     let (decision, token) = (format!("/decisions/{decision}"), format!("/tokens/{token}"));
 
     let of_a_bot = LEAST_ROLES.into_iter().filter(|(method, path, _)| path.starts_with("/bots/") && *method != "PUT");
     for (method, path) in of_a_bot.map(|(method, path, _)| (method, path)).chain([
         ("GET", decision.as_str()),
+        ("GET", &format!("{decision}/remedies")),
         ("DELETE", &token),
+        ("DELETE", &format!("/members/{member}")),
+        ("DELETE", &format!("/invitations/{invitation}")),
+        ("GET", &proposal),
+        ("DELETE", &proposal),
         ("GET", "/providers/main"),
         ("DELETE", "/providers/main"),
         ("POST", "/providers/main/test"),
@@ -164,7 +244,18 @@ async fn another_tenants_things_are_not_found_under_ones_own() {
     ]) {
         assert_eq!(knock(&ours.raw, method, &ours.path(path)).await.0, 404, "{method} {path}");
     }
-    for path in ["/bots", "/providers", "/lists", "/lists/paid", "/decisions", "/incidents", "/policy/revisions"] {
+    for path in [
+        "/bots",
+        "/providers",
+        "/lists",
+        "/lists/paid",
+        "/decisions",
+        "/incidents",
+        "/policy/revisions",
+        "/directory",
+        "/invitations",
+        "/policy/proposals",
+    ] {
         assert_eq!(ours.raw.get(&ours.path(path)).await.json()["items"], json!([]), "{path}");
     }
     assert_eq!(ours.audited().await, ["tenant.create", "token.create"]);
@@ -197,7 +288,7 @@ async fn a_suspended_tenant_can_read_and_change_nothing() {
     let new_token = tenant.raw.post(&tenant.path("/tokens"), json!({ "name": "more", "role": "viewer" })).await;
     new_token.refused(403, "tenant_suspended");
     assert_eq!(tenant.api.bot("telegram").await.unwrap().finding.unwrap().code, "suspended");
-    assert_eq!(tenant.audited().await.last().unwrap(), "tenant.suspend");
+    assert!(tenant.audited().await.ends_with(&["tenant.suspend".into(), "tenant.export".into()]));
 
     tenant.api.revoke_token(&tenant.api.tokens().await.unwrap()[0].id).await.unwrap();
     assert_eq!(refusal(tenant.api.bots().await).status, 401);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use postern_store::cards::Kind;
+use postern_store::{Actor, cards::Kind};
 use serde_json::{Value, json};
 
 use crate::support::{App, GROUP, OWNER, dm, joined_group};
@@ -60,6 +60,9 @@ async fn every_read_answers_as_it_is_described() {
     tenant.raw.put(&tenant.path("/lists/paid/tg:user:5"), json!({})).await.expect(200);
     app.store().heartbeat("worker", "one", false).await.unwrap();
 
+    app.offer_model(&tenant).await;
+    let proposal = app.store().propose((&tenant.id, "someone"), "more", "{}", &Actor::named("someone")).await.unwrap();
+
     let mut checked = 0;
     for (_, template, operation) in operations(&app).await.into_iter().filter(|(method, ..)| method == "GET") {
         let Some(schema) = operation.pointer("/responses/200/content/application~1json/schema") else { continue };
@@ -71,6 +74,8 @@ async fn every_read_answers_as_it_is_described() {
             ("places/{name}", "places/general"),
             ("decisions/{id}", &format!("decisions/{}", decision.id)),
             ("tasks/{id}", &format!("tasks/{task}")),
+            ("proposals/{id}", &format!("proposals/{}", proposal.as_ref().unwrap())),
+            ("tenants/{id}", &format!("tenants/{}", tenant.id)),
             ("chats/{id}", &format!("chats/tg:chat:{GROUP}")),
             ("{from}/diff/{to}", "0/diff/1"),
             ("{id}", "1"),

@@ -31,9 +31,11 @@ async fn staff_see_slots_queues_and_tenants_but_no_content() {
     let trace = json!({ "tenant": tenant.id, "tenant_name": "acme", "bot": "telegram", "present": true });
     assert_eq!(list(&staff, &format!("chats/tg:chat:{GROUP}")).await, [trace]);
 
+    app.offer_model(&tenant).await;
     for (_, path, _) in
         operations(&app).await.iter().filter(|(method, path, _)| method == "GET" && path.contains("/staff/"))
     {
+        let path = path.replace("tenants/{id}", &format!("tenants/{}", tenant.id));
         let seen = staff.get(&path.replace("{id}", &format!("tg:chat:{GROUP}"))).await.expect(200).text;
         assert!(!seen.contains("confidential") && !seen.contains("tg:user:7001"), "{seen}");
     }

@@ -59,11 +59,14 @@ async fn replay(tenant: &str, state: &State, policies: [&Policy; 2]) -> Result<R
                 break 'log;
             }
             let mut event: Event = wire::json(&row.event)?;
-            for policy in policies {
-                answer_lists(tenant, state, policy, &mut event).await?;
+            let mut rulings = policies.map(|policy| policy.decide(&event, Utc::now()));
+            if rulings.iter().any(|ruling| !ruling.wants.is_empty()) {
+                for policy in policies {
+                    answer_lists(tenant, state, policy, &mut event).await?;
+                }
+                rulings = policies.map(|policy| policy.decide(&event, Utc::now()));
             }
             (replay.replayed, replay.since) = (replay.replayed + 1, Some(wire::time(row.at)));
-            let rulings = policies.map(|policy| policy.decide(&event, Utc::now()));
             let lacks_text = event.text.is_empty() && !matches!(row.outcome.as_str(), "answer" | "command");
             if is_unknown(policies, &rulings, &event, lacks_text) {
                 replay.unknown += 1;

@@ -2,6 +2,7 @@
 
 mod app;
 mod caller;
+mod hosting;
 mod log;
 mod task;
 mod tenant;
@@ -10,12 +11,13 @@ use std::fmt::Debug;
 
 pub use app::{App, METRICS_TOKEN, PUBLIC_URL, Setup};
 pub use caller::{Caller, Reply};
+pub use hosting::{HOSTED_KEY, HOSTED_URL};
 pub use log::logged;
 use postern_api::{ApiProblem, ClientError, Paging};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use task::refund;
-pub use tenant::{GROUP, MEMBER, OWNER, POLICY, STRANGER, Tenant, dm, joined_group};
+pub use tenant::{GROUP, MEMBER, OWNER, POLICY, STRANGER, Tenant, dm, in_group, joined_group};
 
 /// The problem with which a call of the typed client was refused.
 #[track_caller]

@@ -7,10 +7,13 @@ use postern_store::{
     outbox::Note,
     tasks::{self, Hold, Progress, Rest, State},
     turns::Finish,
+    usage::Spent,
 };
 use serde_json::{Value, json};
 
 use super::{App, Tenant, dm, typed};
+
+const CLAIM: Duration = Duration::from_secs(60);
 
 /// The ids of a task and of the card that it waits for.
 pub struct Waiting {
@@ -24,8 +27,16 @@ pub fn refund() -> Value {
 }
 
 impl App {
-    /// Does a worker's part: takes a DM as far as a card of this kind. Only an `ask` is shown in a chat.
-    pub async fn waiting_task(&self, tenant: &Tenant<'_>, update: u32, sender: u64, kind: Kind) -> Waiting {
+    /// Does a worker's part: answers the owner's DM for this many tokens.
+    pub async fn spend(&self, tenant: &Tenant<'_>, update: u32, tokens: u32) {
+        let (claimant, turn, conversation) = self.claim(tenant, update, super::OWNER).await;
+        let spent = Some(Spent { bot: "telegram".into(), chat: String::new(), tokens });
+        let finish = Finish { conversation, spent, ..Finish::default() };
+        assert!(self.store().finish_turn(&claimant, &tenant.id, &[turn], &finish).await.unwrap());
+    }
+
+    /// Takes in a DM and claims its turn, and gives that with its queue.
+    async fn claim(&self, tenant: &Tenant<'_>, update: u32, sender: u64) -> (Claimant, i64, String) {
         let (store, bot) = (self.store(), tenant.stored_bot("telegram").await);
         let decision = tenant.decide(dm(update, sender, "refund Kim")).await;
         let turn = store.decision(&tenant.id, &decision.id).await.unwrap().unwrap().inbox_seq.unwrap();
@@ -36,8 +47,15 @@ impl App {
         let epoch = store.take_slot(&wanted, "worker").await.unwrap().map_or(wanted.epoch, |slot| slot.epoch);
         let fence = Fence { bot_id: bot.id.clone(), shard: 0, epoch };
         let claimant = Claimant { fence, worker: "worker".into(), token: new_id() };
-        let hold = Hold { claimant: &claimant, turn, longest: Duration::from_secs(60) };
-        assert!(store.claim_turn(&claimant, turn, hold.longest).await.unwrap());
+        assert!(store.claim_turn(&claimant, turn, CLAIM).await.unwrap());
+        (claimant, turn, queue)
+    }
+
+    /// Does a worker's part: takes a DM as far as a card of this kind. Only an `ask` is shown in a chat.
+    pub async fn waiting_task(&self, tenant: &Tenant<'_>, update: u32, sender: u64, kind: Kind) -> Waiting {
+        let (store, bot) = (self.store(), tenant.stored_bot("telegram").await);
+        let (claimant, turn, queue) = self.claim(tenant, update, sender).await;
+        let hold = Hold { claimant: &claimant, turn, longest: CLAIM };
 
         let ids = Waiting { task: new_id(), card: new_id() };
         let task = tasks::Model {

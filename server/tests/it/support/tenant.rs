@@ -150,3 +150,12 @@ pub fn joined_group(chat: i64, title: &str, status: &str) -> Value {
         "old_chat_member": { "status": "left", "user": bot }, "new_chat_member": { "status": status, "user": bot },
     }})
 }
+
+/// The event of a message that mentions the bot in the group's topic `general`.
+pub fn in_group(from: u64, text: &str) -> Value {
+    json!({
+        "bot": "telegram", "text": text, "mentions_bot": true,
+        "sender": { "id": format!("tg:user:{from}"), "name": format!("user{from}") },
+        "chat": { "id": format!("tg:chat:{GROUP}"), "name": "Club" }, "channel": { "id": "tg:topic:1", "name": "general" },
+    })
+}
