@@ -4,7 +4,10 @@ use actix_web::{
     HttpResponse, get, post, put,
     web::{Data, Json},
 };
-use postern_api::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, ShardCount, Slot, SlotMove, TenantOverview, Worker};
+use postern_api::{
+    AuditEntry, BudgetUse, ChatTrace, Page, Paging, ShardCount, Slot, SlotMove, SlotTotals, StaffFilter,
+    TenantOverview, Worker,
+};
 use postern_policy::Id;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -14,6 +17,7 @@ use crate::{
     error::Result,
     input::{Key, Params},
     state::State,
+    wire,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -21,6 +25,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(list_workers)
         .service(drain_worker)
         .service(list_slots)
+        .service(count_slots)
         .service(move_slot)
         .service(restart_slot)
         .service(raise_shards)
@@ -46,11 +51,24 @@ async fn drain_worker(staff: Staff, state: Data<State>, worker: Key<String>) -> 
     Ok(state.gate.drain_worker(&worker.0, &staff.0).await.map(done)?)
 }
 
-/// List every bot's slots.
-#[utoipa::path(tag = "staff", responses((status = 200, body = Page<Slot>)))]
+/// List every bot's slots: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "staff", params(StaffFilter, Paging), responses((status = 200, body = Page<Slot>)))]
 #[get("/slots")]
-async fn list_slots(_staff: Staff, state: Data<State>) -> Result<Json<Page<Slot>>> {
-    admin::slots(state.store()).await.map(whole)
+async fn list_slots(
+    _staff: Staff,
+    state: Data<State>,
+    Params(filter): Params<StaffFilter>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<Slot>>> {
+    let text = |slot: &Slot| format!("{} {} {} {}", slot.bot, slot.tenant_name, slot.tenant, slot.status);
+    found(admin::slots(state.store()).await?, text, &filter, &paging)
+}
+
+/// Count all slots, and what waits in their queues.
+#[utoipa::path(tag = "staff", responses((status = 200, body = SlotTotals)))]
+#[get("/slots/totals")]
+async fn count_slots(_staff: Staff, state: Data<State>) -> Result<Json<SlotTotals>> {
+    admin::slot_totals(state.store()).await.map(Json)
 }
 
 /// Move a slot to a worker.
@@ -86,11 +104,16 @@ async fn list_budgets(_staff: Staff, state: Data<State>) -> Result<Json<Page<Bud
     admin::budgets(&state.gate).await.map(whole)
 }
 
-/// List the tenants.
-#[utoipa::path(tag = "staff", responses((status = 200, body = Page<TenantOverview>)))]
+/// List the tenants: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "staff", params(StaffFilter, Paging), responses((status = 200, body = Page<TenantOverview>)))]
 #[get("/tenants")]
-async fn list_tenants(_staff: Staff, state: Data<State>) -> Result<Json<Page<TenantOverview>>> {
-    admin::tenants(state.store()).await.map(whole)
+async fn list_tenants(
+    _staff: Staff,
+    state: Data<State>,
+    Params(filter): Params<StaffFilter>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<TenantOverview>>> {
+    found(admin::tenants(state.store()).await?, |tenant| format!("{} {}", tenant.name, tenant.id), &filter, &paging)
 }
 
 /// Stop a tenant's bots and make it read-only.
@@ -123,6 +146,15 @@ async fn list_staff_audit(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<AuditEntry>>> {
     admin::audit(state.store(), &paging).await.map(Json)
+}
+
+/// The items whose `text` matches: a page of them if one is asked for, or else all.
+fn found<T>(all: Vec<T>, text: fn(&T) -> String, filter: &StaffFilter, paging: &Paging) -> Result<Json<Page<T>>> {
+    // The console shows a status such as `token_revoked` as words.
+    let plain = |text: &str| text.trim().to_lowercase().replace('_', " ");
+    let wanted = filter.q.as_deref().map(plain).unwrap_or_default();
+    let items = all.into_iter().filter(|item| plain(&text(item)).contains(&wanted));
+    if *paging == Paging::default() { Ok(Json(items.collect())) } else { wire::slice(items, paging).map(Json) }
 }
 
 fn whole<T>(items: Vec<T>) -> Json<Page<T>> {

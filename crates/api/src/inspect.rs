@@ -157,9 +157,9 @@ pub struct DirectoryEntry {
     #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub id: postern_policy::Id,
     pub kind: DirectoryKind,
-    /// Empty if it is not known, as a role's never is.
+    /// Empty if it is not known.
     pub name: String,
-    /// A person's user name, a channel's chat's name, or some of a role's holders.
+    /// A person's user name, the name of a channel's or role's chat, or some holders of a role that has no name.
     pub detail: String,
     /// The chat of a channel or role.
     #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]

@@ -51,6 +51,26 @@ pub struct Slot {
     pub outbox: u64,
 }
 
+/// All slots, counted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SlotTotals {
+    pub slots: u64,
+    pub connected: u64,
+    /// Those that are behind their tenant's latest revision.
+    pub behind: u64,
+    /// Messages that wait for a turn, and replies that wait to be sent.
+    pub queued: u64,
+}
+
+/// Which slots or tenants to list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct StaffFilter {
+    /// Part of a tenant's name or id, or of a slot's bot or status, in any case.
+    pub q: Option<String>,
+}
+
 /// A shared budget as it stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

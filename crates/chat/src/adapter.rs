@@ -196,6 +196,11 @@ pub trait Bot: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// The ids and names of a guild's roles, without the one that everyone has. Telegram has no roles.
+    async fn role_names(&self, _guild: Id) -> Result<Vec<(Id, String)>, PlatformError> {
+        Ok(Vec::new())
+    }
+
     /// Who has connected the bot to this business chat, asked afresh. `None` if it may not reply there now.
     async fn business_owner(&self, _address: &Address) -> Result<Option<Id>, PlatformError> {
         Ok(None)

@@ -173,6 +173,10 @@ impl Bot for DiscordBot {
         Ok(self.0.members_named(guild(chat)?, start).await?)
     }
 
+    async fn role_names(&self, chat: Id) -> Result<Vec<(Id, String)>, PlatformError> {
+        Ok(self.0.role_names(guild(chat)?).await?)
+    }
+
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
         download(&self.0.rest.shared.transport, &attachment.source, largest).await
     }

@@ -1,4 +1,4 @@
-//! A guild as a whole: its size, who added the bot, its members' names, and leaving it.
+//! A guild as a whole: its size, who added the bot, its members' and roles' names, and leaving it.
 
 use postern_chat::ChatInfo;
 use postern_policy::Id;
@@ -81,6 +81,12 @@ impl Account {
             Err(Failure::Refused { code: UNKNOWN_GUILD, .. }) => Ok(()),
             outcome => outcome,
         }
+    }
+
+    pub(crate) async fn role_names(&self, id: GuildId) -> Result<Vec<(Id, String)>, Failure> {
+        let guild: wire::Guild = self.rest.get(format!("guilds/{id}")).await?;
+        let roles = guild.roles.into_iter().filter(|role| role.id != id.everyone_role());
+        Ok(roles.map(|role| (role.id.typed(), role.name)).collect())
     }
 
     pub(crate) async fn members_named(&self, guild: GuildId, start: &str) -> Result<Vec<(Id, String)>, Failure> {

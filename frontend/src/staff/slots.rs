@@ -1,15 +1,23 @@
 use leptos::prelude::*;
-use postern_api::{Slot, Worker};
+use postern_api::{Slot, StaffFilter, Worker};
 
 use super::slot_dialog::SlotDialog;
+use super::{PULSE, Staff};
 use crate::bots::Status;
 use crate::remote::Remote;
-use crate::ui::{Badge, Button, Card, SearchTable, Tone};
+use crate::ui::{Badge, Button, Card, Pager, SearchTable, Tone};
 use crate::words;
 
 /// Every bot's slots.
 #[component]
-pub fn Slots(slots: Remote<Vec<Slot>>, workers: Remote<Vec<Worker>>) -> impl IntoView {
+pub fn Slots(workers: Remote<Vec<Worker>>) -> impl IntoView {
+    let staff: Staff = expect_context();
+    let (pager, wanted) = (Pager::new(50), RwSignal::new(None));
+    let slots = Remote::new(move || {
+        let (filter, paging) = (StaffFilter { q: wanted.get() }, pager.paging());
+        staff.call(async move |api| api.find_slots(&filter, &paging).await)
+    })
+    .polled(PULSE);
     let managing = RwSignal::new(None::<Slot>);
     let row = move |slot: Slot| {
         let Slot {
@@ -54,7 +62,8 @@ pub fn Slots(slots: Remote<Vec<Slot>>, workers: Remote<Vec<Worker>>) -> impl Int
             <SearchTable
                 remote=slots
                 columns=&["Bot", "Status", "Worker", "Latency", "Revision", "Inbox / outbox"]
-                haystack=|slot| format!("{} {} {} {}", slot.bot, slot.tenant_name, slot.tenant, words::label(&slot.status))
+                pager
+                wanted
                 row
                 hint="Find by bot, tenant or status"
             />

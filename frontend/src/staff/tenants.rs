@@ -1,17 +1,21 @@
 use leptos::prelude::*;
-use postern_api::TenantOverview;
+use postern_api::{StaffFilter, TenantOverview};
 
 use super::Staff;
 use super::tenant_quotas::TenantQuotas;
 use super::trace::Trace;
 use crate::remote::Remote;
-use crate::ui::{Badge, Button, Card, Confirmer, Page, SearchTable, Time, Tone};
+use crate::ui::{Badge, Button, Card, Confirmer, Page, Pager, SearchTable, Time, Tone};
 
 /// Every tenant of the installation.
 #[component]
 pub fn Tenants() -> impl IntoView {
     let (staff, confirmer) = (expect_context::<Staff>(), expect_context::<Confirmer>());
-    let tenants = Remote::new(move || staff.call(async |api| api.tenants().await));
+    let (pager, wanted) = (Pager::new(50), RwSignal::new(None));
+    let tenants = Remote::new(move || {
+        let (filter, paging) = (StaffFilter { q: wanted.get() }, pager.paging());
+        staff.call(async move |api| api.find_tenants(&filter, &paging).await)
+    });
     let rationed = RwSignal::new(None::<(String, String)>);
     let close = Callback::new(move |()| rationed.set(None));
     let row = move |TenantOverview { id, name, created_at, suspended, bots, revision }| {
@@ -58,7 +62,8 @@ pub fn Tenants() -> impl IntoView {
                 <SearchTable
                     remote=tenants
                     columns=&["Tenant", "State", "Bots", "Revision", "Created"]
-                    haystack=|tenant| format!("{} {}", tenant.name, tenant.id)
+                    pager
+                    wanted
                     row
                     hint="Find by name or id"
                 />

@@ -16,6 +16,11 @@ impl Pager {
         Self { cursors: RwSignal::default(), size }
     }
 
+    /// Goes back to the first page.
+    pub fn rewind(self) {
+        self.cursors.update(Vec::clear);
+    }
+
     /// Asks for the current page.
     pub fn paging(self) -> Paging {
         Paging { cursor: self.cursors.with(|cursors| cursors.last().cloned()), limit: Some(self.size) }

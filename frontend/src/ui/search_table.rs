@@ -1,44 +1,37 @@
-use leptos::prelude::*;
+use std::time::Duration;
 
-use super::{Empty, Glyph, Pending, Table};
+use leptos::prelude::*;
+use postern_api::Page;
+
+use super::{Glyph, PagedTable, Pager};
 use crate::remote::Remote;
 
-/// More rows than anyone reads; a large installation has thousands.
-const MOST_ROWS: usize = 100;
+const TYPING_PAUSE: Duration = Duration::from_millis(200);
 
-/// A table of a collection that comes whole, narrowed by what one types. Each row ends with its buttons.
+/// A table of a collection that the server searches and pages. Each row ends with its buttons.
 #[component]
 pub fn SearchTable<T, R>(
-    remote: Remote<Vec<T>>,
+    remote: Remote<Page<T>>,
+    pager: Pager,
+    /// Gets what is typed, for `remote` to look for.
+    wanted: RwSignal<Option<String>>,
     columns: &'static [&'static str],
-    /// The text in which an item is looked for.
-    haystack: fn(&T) -> String,
     row: R,
     hint: &'static str,
 ) -> impl IntoView
 where
     T: Clone + PartialEq + Send + Sync + 'static,
-    R: Fn(T) -> AnyView + Copy + Send + 'static,
+    R: Fn(T) -> AnyView + Send + 'static,
 {
-    let wanted = RwSignal::new(String::new());
-    let found = move || {
-        let needle = wanted.read().trim().to_lowercase();
-        let items: Vec<_> =
-            remote.get()?.into_iter().filter(|item| haystack(item).to_lowercase().contains(&needle)).collect();
-        let total = items.len();
-        if total == 0 {
-            let text =
-                if needle.is_empty() { "They are listed here once there are some." } else { "Try fewer letters." };
-            return Some(view! { <Empty glyph=Glyph::SEARCH title="None found" text /> }.into_any());
-        }
-        let rows = items.into_iter().take(MOST_ROWS).map(row).collect_view();
-        let rest = (total > MOST_ROWS)
-            .then(|| view! { <p class="card-foot small">{format!("The first {MOST_ROWS} of {total}.")}</p> });
-        Some(view! { <Table columns actions=true>{rows}</Table>{rest} }.into_any())
-    };
+    let mut search = debounce(TYPING_PAUSE, move |text: String| {
+        pager.rewind();
+        wanted.set(Some(text));
+    });
+    let empty = (Glyph::SEARCH, "None found", "Those that match are listed here.");
     view! {
-        <div class="search"><input class="input" type="search" aria-label=hint placeholder=hint bind:value=wanted /></div>
-        <Pending remote />
-        {found}
+        <div class="search">
+            <input class="input" type="search" aria-label=hint placeholder=hint on:input=move |event| search(event_target_value(&event)) />
+        </div>
+        <PagedTable remote pager columns actions=true row empty />
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use actix_web::http::StatusCode;
-use postern_api::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, Slot, TenantOverview, Worker};
+use postern_api::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, Slot, SlotTotals, TenantOverview, Worker};
 use postern_gate::Gate;
 use postern_policy::Id;
 use postern_store::{Actor, Store, hubs, now};
@@ -64,6 +64,18 @@ pub async fn slots(store: &Store) -> Result<Vec<Slot>> {
         });
     }
     Ok(slots)
+}
+
+/// All slots, counted.
+pub async fn slot_totals(store: &Store) -> Result<SlotTotals> {
+    let slots = slots(store).await?;
+    let count = |counts: fn(&Slot) -> bool| slots.iter().filter(|slot| counts(slot)).count() as u64;
+    Ok(SlotTotals {
+        slots: slots.len() as u64,
+        connected: count(|slot| slot.status == "connected"),
+        behind: count(|slot| slot.revision_lag > 0),
+        queued: slots.iter().map(|slot| slot.inbox + slot.outbox).sum(),
+    })
 }
 
 /// The shared budgets that were used lately, the tightest first.

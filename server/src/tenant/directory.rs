@@ -14,8 +14,9 @@ use parking_lot::Mutex;
 use postern_api::{DirectoryEntry, DirectoryFilter, DirectoryKind as Kind, Page, Paging};
 use postern_chat::ChannelInfo;
 use postern_policy::{Event, Id, Keyword, Platform};
-use postern_store::{Store, chats, hosting::Speaker};
+use postern_store::{chats, hosting::Speaker};
 
+use super::role_names::RoleNames;
 use crate::{
     auth::Viewer,
     error::{ApiError, Result},
@@ -28,24 +29,27 @@ use crate::{
 const MOST_SEEN: u32 = 50_000;
 const HOLDERS_NAMED: usize = 3;
 const LARGE: usize = 1000;
-const KEPT_FOR: Duration = Duration::from_secs(30);
+pub(super) const KEPT_FOR: Duration = Duration::from_secs(30);
 
 type Entries = Arc<[DirectoryEntry]>;
 
 /// The large directories that were gathered lately, by tenant: a picker asks again with every letter.
 #[derive(Default)]
-pub struct Directories(Mutex<HashMap<String, (Instant, Entries)>>);
+pub struct Directories {
+    large: Mutex<HashMap<String, (Instant, Entries)>>,
+    role_names: RoleNames,
+}
 
 impl Directories {
     fn get(&self, tenant: &str) -> Option<Entries> {
-        let mut kept = self.0.lock();
+        let mut kept = self.large.lock();
         kept.retain(|_, (gathered, _)| gathered.elapsed() < KEPT_FOR);
         kept.get(tenant).map(|(_, entries)| Arc::clone(entries))
     }
 
     fn keep(&self, tenant: &str, entries: Entries) -> Entries {
         if entries.len() > LARGE {
-            self.0.lock().insert(tenant.to_owned(), (Instant::now(), Arc::clone(&entries)));
+            self.large.lock().insert(tenant.to_owned(), (Instant::now(), Arc::clone(&entries)));
         }
         entries
     }
@@ -64,20 +68,31 @@ pub async fn list_directory(
     let _lane = state.lanes.enter(&viewer.tenant).await;
     let entries = match state.directories.get(&viewer.tenant) {
         Some(entries) => entries,
-        None => state.directories.keep(&viewer.tenant, gather(&viewer.tenant, state.store()).await?),
+        None => state.directories.keep(&viewer.tenant, gather(&viewer.tenant, &state).await?),
     };
     web::block(move || wire::slice(entries.iter().filter(|entry| wanted(entry)).cloned(), &paging)).await?.map(Json)
 }
 
-async fn gather(tenant: &str, store: &Store) -> Result<Entries> {
-    let mut chats = Vec::new();
-    for bot in store.bots(tenant).await? {
-        chats.extend(store.chats(&bot).await?.into_iter().filter(|chat| chat.present));
+async fn gather(tenant: &str, state: &State) -> Result<Entries> {
+    let store = state.store();
+    let (bots, slots) = (store.bots(tenant).await?, store.slots(tenant).await?);
+    let (mut chats, mut guilds) = (Vec::new(), BTreeMap::new());
+    for bot in &bots {
+        // Its token may be revoked, and each refusal counts towards a ban.
+        let parked = slots.iter().any(|slot| slot.bot_id == bot.id && slot.parked);
+        for chat in store.chats(bot).await?.into_iter().filter(|chat| chat.present) {
+            if !parked && let Ok(guild @ Id::DiscordGuild(_)) = chat.chat.parse() {
+                guilds.insert(guild, bot);
+            }
+            chats.push(chat);
+        }
     }
+    let roles = state.directories.role_names.of(&state.gate, guilds).await;
     let (speakers, events) = (store.speakers(tenant, MOST_SEEN).await?, store.latest_events(tenant, MOST_SEEN).await?);
     let entries = web::block(move || {
         let mut directory = Directory::default();
         chats.into_iter().for_each(|chat| directory.add_chat(chat));
+        roles.iter().for_each(|(guild, roles)| directory.add_roles(*guild, roles));
         speakers.into_iter().for_each(|speaker| directory.add_speaker(speaker));
         events.iter().filter_map(|event| serde_json::from_str(event).ok()).for_each(|event| directory.add_event(event));
         let mut entries: Vec<_> = directory.entries().collect();
@@ -133,6 +148,13 @@ impl Directory {
         self.add(Kind::Chat, (id, None), chat.name, "");
     }
 
+    fn add_roles(&mut self, guild: Id, roles: &[(Id, String)]) {
+        let guild_name = self.add(Kind::Chat, (guild, None), String::new(), "").to_owned();
+        for (role, name) in roles {
+            self.add(Kind::Role, (*role, Some(guild)), name.clone(), &guild_name);
+        }
+    }
+
     fn add_speaker(&mut self, speaker: Speaker) {
         if let Some(id) = speaker.sender.parse().ok().filter(|id: &Id| id.is_user()) {
             self.add(Kind::Person, (id, None), speaker.name, &speaker.username);
@@ -155,14 +177,11 @@ impl Directory {
         }
     }
 
-    fn entries(self) -> impl Iterator<Item = DirectoryEntry> {
-        let roles = self.holders.into_iter().map(|((id, chat), holders)| DirectoryEntry {
-            id,
-            kind: Kind::Role,
-            name: String::new(),
-            detail: format!("held by {}", holders.join(", ")),
-            chat: Some(chat),
-        });
-        self.known.into_values().chain(roles)
+    /// A role that has no name is told by its holders.
+    fn entries(mut self) -> impl Iterator<Item = DirectoryEntry> {
+        for ((role, chat), holders) in std::mem::take(&mut self.holders) {
+            self.add(Kind::Role, (role, Some(chat)), String::new(), &format!("held by {}", holders.join(", ")));
+        }
+        self.known.into_values()
     }
 }

@@ -19,6 +19,7 @@ mod policy;
 mod providers;
 pub mod quotas;
 mod remedies;
+mod role_names;
 mod sandbox;
 mod sandbox_control;
 mod sandbox_presses;

@@ -2,6 +2,7 @@
 
 use postern_api::{MatrixQuery, Paging, WorkingDraft};
 use postern_policy::{Outcome, Tier, Verdict};
+use postern_store::chats::Sighting;
 use serde_json::{Value, json};
 
 use crate::support::{App, GROUP, MEMBER, STRANGER, in_group, page, refusal, typed};
@@ -115,4 +116,31 @@ async fn the_directory_names_and_finds_those_who_were_seen() {
         ["tg:topic:1 general / Club", "tg:user:7002 user7002 / user7002"]
     );
     tenant.raw.get(&tenant.path("/directory?ids=ada")).await.refused(400, "bad_request");
+}
+
+#[tokio::test]
+async fn the_directory_has_discords_names_for_roles_or_else_their_holders() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await.with_bot().await;
+    tenant.api.put_bot("discord", &tenant.settings("discord")).await.unwrap();
+    let (bot, guild) = (tenant.stored_bot("discord").await, tenant.world.chat("guild").unwrap());
+    let moderators = &guild.roles.iter().find(|role| role.name == "moderators").unwrap().id;
+    // Discord refuses to tell of the second guild.
+    for (chat, role) in [(guild.id.as_str(), moderators.as_str()), ("discord:guild:5", "discord:role:9")] {
+        let (name, kind) = ("Club".into(), "guild".into());
+        let seen =
+            Sighting { chat: chat.into(), name, kind, added_by: None, bot_is_admin: None, size: None, channels: None };
+        app.store().record_chat(&bot, seen).await.unwrap();
+        let sender = json!({ "id": "discord:user:5", "name": "Zoë", "roles": [role] });
+        app.log(&tenant, [json!({ "bot": "telegram", "sender": sender, "chat": { "id": chat } })]).await;
+    }
+    let found = async |q: &str| {
+        let filter = typed(json!({ "kind": "role", "q": q }));
+        let entries = tenant.api.directory(&filter, &Paging::default()).await.unwrap().items;
+        Vec::from_iter(entries.iter().map(|entry| format!("{} {} / {}", entry.id, entry.name, entry.detail)))
+    };
+    assert_eq!(found("@Moder").await, [format!("{moderators} moderators / Club")]);
+    assert!(found("club").await.len() > 1, "the roles that no speaker holds are offered too");
+    assert_eq!(found("held by").await, ["discord:role:9  / held by Zoë"]);
+    assert_eq!(found("everyone").await, [""; 0]);
 }

@@ -108,3 +108,33 @@ async fn someone_taken_off_the_staff_loses_the_console_at_once() {
     admin::remove_staff(app.store(), Id::TelegramUser(9)).await.unwrap();
     browser.get("/api/v1/staff/tenants").await.refused(403, "forbidden");
 }
+
+#[tokio::test]
+async fn tenants_and_slots_come_whole_unless_searched_or_paged() {
+    let app = App::start().await;
+    let (tenant, staff) = (app.tenant("Acme").await, app.staff().await);
+    for number in 1..60 {
+        app.store().create_tenant(&format!("Club {number}"), &admin::command_line()).await.unwrap();
+    }
+    tenant.api.put_bot("discord", &tenant.settings("discord")).await.unwrap();
+    app.store().raise_shards(&tenant.stored_bot("discord").await, 60, &admin::command_line()).await.unwrap();
+    let get = async |path: &str| staff.get(&format!("/api/v1/staff/{path}")).await.expect(200).json();
+
+    for what in ["tenants", "slots"] {
+        let (all, first) = (list(&staff, what).await, get(&format!("{what}?limit=40")).await);
+        let last = get(&format!("{what}?cursor={}", first["next"].as_str().unwrap())).await;
+        assert_eq!((all.len(), &first["items"]), (60, &json!(all[..40])));
+        assert_eq!(last, json!({ "items": all[40..], "next": null }));
+    }
+    for (query, count) in [
+        ("tenants?q=club+5", 11),
+        ("tenants?q=ACME&limit=1", 1),
+        (&format!("tenants?q={}", tenant.id), 1),
+        ("slots?q=acme", 60),
+        ("slots?q=Connecting&limit=5", 5),
+        ("slots?q=club", 0),
+    ] {
+        assert_eq!(list(&staff, query).await.len(), count, "{query}");
+    }
+    assert_eq!(get("slots/totals").await, json!({ "slots": 60, "connected": 0, "behind": 0, "queued": 0 }));
+}

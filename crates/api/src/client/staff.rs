@@ -4,7 +4,10 @@ use postern_policy::Id;
 use reqwest::Method;
 
 use super::{Call, Result, StaffClient};
-use crate::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, ShardCount, Slot, SlotMove, TenantOverview, Worker};
+use crate::{
+    AuditEntry, BudgetUse, ChatTrace, Page, Paging, ShardCount, Slot, SlotMove, SlotTotals, StaffFilter,
+    TenantOverview, Worker,
+};
 
 impl StaffClient {
     /// The worker processes.
@@ -20,6 +23,16 @@ impl StaffClient {
     /// Every bot's slots.
     pub async fn slots(&self) -> Result<Vec<Slot>> {
         self.call(Method::GET, &["slots"]).items().await
+    }
+
+    /// A page of the slots that match.
+    pub async fn find_slots(&self, filter: &StaffFilter, paging: &Paging) -> Result<Page<Slot>> {
+        self.call(Method::GET, &["slots"]).query(filter).query(paging).read().await
+    }
+
+    /// All slots, counted.
+    pub async fn slot_totals(&self) -> Result<SlotTotals> {
+        self.call(Method::GET, &["slots", "totals"]).read().await
     }
 
     /// Moves a slot to a worker, or with `None` back to wherever hashing puts it.
@@ -45,6 +58,11 @@ impl StaffClient {
     /// Every tenant.
     pub async fn tenants(&self) -> Result<Vec<TenantOverview>> {
         self.call(Method::GET, &["tenants"]).items().await
+    }
+
+    /// A page of the tenants that match.
+    pub async fn find_tenants(&self, filter: &StaffFilter, paging: &Paging) -> Result<Page<TenantOverview>> {
+        self.call(Method::GET, &["tenants"]).query(filter).query(paging).read().await
     }
 
     /// Stops a tenant's bots and makes it read-only.

@@ -126,6 +126,12 @@ impl Bot for Fenced {
         self.inner.members_named(chat, start).await
     }
 
+    /// No message waits behind it, so it leaves the share of look-ups to those that do.
+    async fn role_names(&self, guild: Id) -> Result<Vec<(Id, String)>, PlatformError> {
+        self.check(guild).await?;
+        self.inner.role_names(guild).await
+    }
+
     async fn address_of(&self, place: Id) -> Result<Address, PlatformError> {
         self.check(place).await?;
         self.inner.address_of(place).await
