@@ -44,6 +44,7 @@ fn main() -> Result<()> {
                 .omit_default_module_path(false)
                 .remove_name_section(true)
                 .generate(&site)?;
+            compress(&site.join("postern_bg.wasm"), if release { 11 } else { 0 })?;
         }
         None if release => println!("cargo::error=the dashboard needs the wasm target: {HOW_TO_GET_THE_TARGET}"),
         None => {
@@ -52,6 +53,13 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Leaves a Brotli copy beside `file`. Compressing for each request has no time to make the wasm as small.
+fn compress(file: &Path, quality: i32) -> io::Result<()> {
+    let settings = brotli::enc::BrotliEncoderParams { quality, lgwin: 24, ..Default::default() };
+    let mut copy = fs::File::create(format!("{}.br", file.display()))?;
+    brotli::BrotliCompress(&mut fs::File::open(file)?, &mut copy, &settings).map(drop)
 }
 
 /// Copies `static/` as it is, and joins `styles/` in the order of its names.

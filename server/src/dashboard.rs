@@ -4,7 +4,9 @@ use actix_web::{
     HttpMessage, HttpRequest, HttpResponse,
     http::{
         Method,
-        header::{CacheControl, CacheDirective, ETag, EntityTag, IfNoneMatch},
+        header::{
+            AcceptEncoding, CacheControl, CacheDirective, ContentEncoding, ETag, Encoding, EntityTag, IfNoneMatch, VARY,
+        },
     },
     web::{Bytes, Path},
 };
@@ -40,5 +42,15 @@ fn serve(request: &HttpRequest, name: &str) -> Result<HttpResponse> {
     if cached {
         return Ok(response.finish());
     }
-    Ok(response.content_type(file.metadata.mimetype()).body(Bytes::from_owner(file.data)))
+    response.content_type(file.metadata.mimetype());
+    let Some(packed) = Files::get(&format!("{name}.br")).filter(|_| takes_brotli(request)) else {
+        return Ok(response.body(Bytes::from_owner(file.data)));
+    };
+    response.insert_header(ContentEncoding::Brotli).insert_header((VARY, "accept-encoding"));
+    Ok(response.body(Bytes::from_owner(packed.data)))
+}
+
+fn takes_brotli(request: &HttpRequest) -> bool {
+    let accepted = request.get_header::<AcceptEncoding>();
+    accepted.and_then(|accepted| accepted.negotiate([Encoding::brotli()].iter())) == Some(Encoding::brotli())
 }

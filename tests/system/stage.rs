@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use postern_api::{Approval, Paging, TaskDetail, TaskFilter, TaskState};
 use postern_sandbox::{Event, Line, Standing, Turn};
+use postern_test_services::Postgres;
 use serde_json::{Value, json};
 
 use crate::rig::{Process, Site, Tenant, until};
@@ -52,8 +53,9 @@ pub fn text_of(line: &Line) -> String {
 }
 
 impl Stage {
+    /// Discord's tests run on SQLite and Telegram's on PostgreSQL with Redis, so that each query meets both.
     pub async fn new(bot: &'static str) -> Self {
-        let site = Site::local().await;
+        let site = if bot == "discord" { Site::local().await } else { Site::shared(Postgres::shared()).await };
         let postern = site.start("serve").await;
         Self::on(site, postern, bot).await
     }

@@ -115,8 +115,8 @@ impl Conversation {
     async fn note_delivery(&self, reply: &outbox::Model, message: Option<&str>, attempt: &Attempt) -> Result<()> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
         match (&reply.card, message, attempt) {
-            (Some(card), Some(message), _) => gate.record_shown(bot, card, Ok(message)).await?,
-            (Some(card), None, Attempt::Failed(cause)) => gate.record_shown(bot, card, Err(cause)).await?,
+            (Some(card), Some(message), _) => gate.record_shown(bot, (card, &self.key), Ok(message)).await?,
+            (Some(card), None, Attempt::Failed(cause)) => gate.record_shown(bot, (card, &self.key), Err(cause)).await?,
             (None, Some(message), _) if reply.reply_to.is_some() => {
                 let unsent = bot.key_of(&self.address, &format!("turn:{}", reply.turn));
                 gate.log_chat(Change::Sent(unsent, message.to_owned()));

@@ -65,6 +65,8 @@ impl Conversation {
             span.in_scope(|| tracing::info!(ending, messages = seqs.len(), "the turn has ended"));
             gate.metrics.turn_ended(ending, started.elapsed());
             self.follow_up(ended).await?;
+        } else if let Some(spent) = &ended.finish.spent {
+            gate.store.record_usage(tenant, spent).await?;
         }
         Ok(Step::Done)
     }

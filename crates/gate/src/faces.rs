@@ -39,14 +39,19 @@ impl Gate {
     }
 
     /// Records the first message that shows a card, or why there is none.
-    pub async fn record_shown(&self, bot: &LiveBot, card: &str, delivery: Result<&str, &str>) -> Result<()> {
+    pub async fn record_shown(
+        &self,
+        bot: &LiveBot,
+        (card, conversation): (&str, &str),
+        delivery: Result<&str, &str>,
+    ) -> Result<()> {
         match (card.strip_prefix(petitions::CARD_PREFIX), delivery) {
             _ if card.starts_with(PANEL_PREFIX) => return Ok(()),
-            (Some(id), Ok(message)) => self.store.record_petition_message(id, message).await?,
+            (Some(id), Ok(message)) => self.store.record_petition_message(id, conversation, message).await?,
             (Some(_), Err(_)) => {}
             (None, _) => match (card.strip_prefix(cards::PART_PREFIX), delivery) {
                 (Some(card), Ok(message)) => self.store.record_part(card, message).await?,
-                (whole, _) => self.store.record_delivery(whole.unwrap_or(card), delivery).await?,
+                (whole, _) => self.store.record_delivery(whole.unwrap_or(card), conversation, delivery).await?,
             },
         }
         if let Err(cause) = delivery {

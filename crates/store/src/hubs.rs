@@ -33,7 +33,10 @@ pub enum Clue<'a> {
     Guild(&'a str),
     /// The choice of the person with this id.
     Chooser(&'a str),
+    /// One that can still be used.
     OwnerCode(&'a str),
+    /// The id of a message that shows a task's card.
+    CardMessage(&'a str),
     /// The id of a task's card or of a petition.
     Card(&'a str),
     /// The id of a message that it has kept.
@@ -54,11 +57,17 @@ impl Store {
             None => ("SELECT id FROM bots WHERE $1 = ''", String::new()),
             Some(Clue::Guild(guild)) => ("SELECT bot_id FROM bound_guilds WHERE guild = $1", guild.to_owned()),
             Some(Clue::Chooser(person)) => ("SELECT bot_id FROM dm_choices WHERE person = $1", person.to_owned()),
-            Some(Clue::OwnerCode(code)) => ("SELECT bot_id FROM owner_codes WHERE code_hash = $1", digest(code)),
+            Some(Clue::OwnerCode(code)) => (
+                "SELECT bot_id FROM owner_codes WHERE code_hash = $1 AND used_by IS NULL AND expires_at > {now}",
+                digest(code),
+            ),
             Some(Clue::Card(id)) => (
                 "SELECT bot_id FROM cards WHERE id = $1 UNION SELECT bot_id FROM petitions WHERE id = $1",
                 storable(id),
             ),
+            Some(Clue::CardMessage(id)) => {
+                ("SELECT bot_id FROM cards WHERE message = $1 AND state = 'pending'", storable(id))
+            }
             Some(Clue::Message(id)) => (
                 "SELECT bot_id FROM chat_log WHERE message = $1 UNION SELECT bot_id FROM lines WHERE message = $1",
                 storable(id),

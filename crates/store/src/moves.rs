@@ -2,7 +2,7 @@
 
 use sea_orm::{ConnectionTrait, EntityTrait};
 
-use crate::{Result, Store, bots, cards, tasks};
+use crate::{Result, Store, bots, cards, petitions, tasks};
 
 impl Store {
     /// Records a group's new id, and moves its conversation, log, tasks and open cards there.
@@ -28,6 +28,12 @@ impl Store {
             if let Some(task) = tasks::Entity::find_by_id(&card.task_id).one(&transaction).await? {
                 self.show_again(&transaction, &task, &card).await?;
             }
+        }
+        let open = format!(
+            "UPDATE petitions SET conversation = $3, message = NULL {conversation} AND state = 'pending' RETURNING *"
+        );
+        for petition in petitions::Entity::find().from_raw_sql(moving(&open, from[1], to[1])).all(&transaction).await? {
+            self.show_petition(&transaction, &petition).await?;
         }
         Ok(transaction.commit().await?)
     }

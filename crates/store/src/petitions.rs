@@ -139,9 +139,9 @@ impl Store {
     }
 
     /// Records the message that shows a petition.
-    pub async fn record_petition_message(&self, id: &str, message: &str) -> Result<()> {
-        let update = "UPDATE petitions SET message = $2 WHERE id = $1 AND message IS NULL";
-        self.change(update, [id.into(), storable(message).into()]).await.map(drop)
+    pub async fn record_petition_message(&self, id: &str, conversation: &str, message: &str) -> Result<()> {
+        let update = "UPDATE petitions SET message = $2 WHERE id = $1 AND conversation = $3 AND message IS NULL";
+        self.change(update, [id.into(), storable(message).into(), conversation.into()]).await.map(drop)
     }
 
     async fn change_petition(&self, petition: &Model, change: &str, values: [Value; 2]) -> Result<bool> {
@@ -156,7 +156,7 @@ impl Store {
         Ok(true)
     }
 
-    async fn show_petition(&self, db: &impl ConnectionTrait, petition: &Model) -> Result<()> {
+    pub(crate) async fn show_petition(&self, db: &impl ConnectionTrait, petition: &Model) -> Result<()> {
         let Some(conversation) = &petition.conversation else { return Ok(()) };
         let origin = Origin { tenant: &petition.tenant_id, bot: &petition.bot_id, shard: 0, turn: 0 };
         let card = format!("{CARD_PREFIX}{}", petition.id);

@@ -74,6 +74,17 @@ impl Store {
         })
     }
 
+    /// As [`Store::provider`], but the staff's only for a model that they offer now.
+    pub async fn provider_of(&self, tenant: &str, name: &str, model: &str) -> Result<Option<Model>> {
+        Ok(match self.own_provider(tenant, name).await? {
+            None if name == HOSTED => {
+                let offer = self.model_offer(tenant).await?;
+                offer.filter(|offer| offer.models.iter().any(|offered| offered == model)).map(|offer| offer.provider)
+            }
+            own => own,
+        })
+    }
+
     /// One of a tenant's own providers.
     pub async fn own_provider(&self, tenant: &str, name: &str) -> Result<Option<Model>> {
         Ok(Entity::find_by_id((tenant.to_owned(), name.to_owned())).one(&self.reader).await?)

@@ -23,6 +23,11 @@ impl Store {
         self.total(select, [tenant.into(), (since / DAY).into(), bot.into(), chat.into()]).await
     }
 
+    /// Records what a turn spent before it lost its claim, and so could commit nothing else.
+    pub async fn record_usage(&self, tenant: &str, spent: &Spent) -> Result<()> {
+        self.add_usage(&self.writer, tenant, spent).await
+    }
+
     pub(crate) async fn add_usage(&self, db: &impl ConnectionTrait, tenant: &str, spent: &Spent) -> Result<()> {
         let upsert = "INSERT INTO token_usage (tenant_id, day, bot, chat, tokens) VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (tenant_id, day, bot, chat) DO UPDATE SET tokens = token_usage.tokens + $5";

@@ -37,7 +37,8 @@ impl Run<'_> {
                     call.card = Some(id.clone());
                 }
             }
-            let (heading, mut text) = (self.heading(kind), format!("{}\n\n{}", self.heading(kind), body(kind, &calls)));
+            let (heading, mut text) =
+                (self.heading(kind), format!("{}\n\n{}", self.heading(kind), body(kind, &calls, self.is_aside())));
             let mut chunks = Vec::new();
             if bot.api.render(&format!("{text}\n\n{}", "x".repeat(ROOM_FOR_VERDICT))).len() > 1 {
                 // Never cut short, as an answer would be.
@@ -78,7 +79,7 @@ impl Run<'_> {
     }
 }
 
-fn body(kind: Kind, calls: &[Shown]) -> String {
+fn body(kind: Kind, calls: &[Shown], is_aside: bool) -> String {
     let listed = calls.iter().enumerate().map(|(index, call)| {
         let number = if calls.len() > 1 { format!("({}) ", index + 1) } else { String::new() };
         let subject: String = call.subject.iter().map(|line| format!("\n{}", literal(line))).collect();
@@ -90,7 +91,11 @@ fn body(kind: Kind, calls: &[Shown]) -> String {
     match kind {
         Kind::Question => {
             let question = calls.first().and_then(|call| call.arguments.get("question")?.as_str()).unwrap_or_default();
-            format!("{question}\n\nReply to this message to answer.")
+            // A typed reply would be seen by the room.
+            format!(
+                "{question}\n\n{}",
+                if is_aside { "Answer with a button." } else { "Reply to this message to answer." }
+            )
         }
         Kind::Outcome => {
             format!("{listed}\n\nI won't run it again. Please check, and tell me; the task is paused until then.")

@@ -182,11 +182,11 @@ fn is_shut_out(policy: &Policy, context: Context, sender: &str) -> bool {
 }
 
 /// A token is about four bytes.
-pub(crate) fn estimated_tokens(prompt: &Prompt) -> u64 {
+pub(crate) fn estimated_tokens(prompt: &Prompt, written: &str) -> u64 {
     let entries = prompt.earlier.iter().chain(&prompt.task);
     let texts =
         entries.map(|(Entry::User { text, .. } | Entry::Assistant { text, .. } | Entry::Result { text, .. })| text);
-    (texts.chain([&prompt.system]).map(String::len).sum::<usize>() / 4) as u64
+    ((texts.chain([&prompt.system]).map(String::len).sum::<usize>() + written.len()) / 4) as u64
 }
 
 fn user(text: String) -> Entry {

@@ -118,8 +118,13 @@ impl<'a> Run<'a> {
                 format!("I have reached my limit of {most} steps. `/steer task_id:{id} go on` lets me continue.");
             return Ok(Some(Halt::Ended(Some(words))));
         }
-        if taken > 0
-            && self.turn.gate.spent_quota(&self.task.tenant_id).await?.is_some_and(|quota| quota != "quota_turns")
+        // A turn that has begun may finish on the quota of turns, but on no other.
+        if self
+            .turn
+            .gate
+            .spent_quota(&self.task.tenant_id)
+            .await?
+            .is_some_and(|quota| taken == 0 || quota != "quota_turns")
         {
             return Ok(Some(Halt::Ended(Some(self.cut_short(OUT_OF_BUDGET)))));
         }
@@ -144,8 +149,11 @@ impl<'a> Run<'a> {
     /// Saves the steps so far, and learns what others have done to the task meanwhile.
     pub(crate) async fn save(&mut self) -> Result<()> {
         let (gate, spent) = (self.turn.gate, self.spent());
-        let saved = gate.store.save_task(self.turn.hold, &self.task, &self.progress, spent.as_ref()).await?;
-        self.adopt(saved);
+        let saved = gate.store.save_task(self.turn.hold, &self.task, &self.progress, spent.as_ref()).await;
+        if let (Err(postern_store::StoreError::Fenced), Some(spent)) = (&saved, &spent) {
+            gate.store.record_usage(&self.task.tenant_id, spent).await?;
+        }
+        self.adopt(saved?);
         self.unsaved = 0;
         if let Some(spent) = &spent {
             gate.count_tokens(&self.task.tenant_id, spent).await;

@@ -34,13 +34,14 @@ impl Run<'_> {
     pub(crate) async fn ask_agent(&mut self, standing: &Standing, agent: &Agent) -> Result<Option<Halt>> {
         let (models, prompt) = (self.models_of(agent).await?, self.prompt(standing, agent).await?);
         let (so_far, shown) = watch::channel(String::new());
+        let written = shown.clone();
         let (stepped, preview) = tokio::join!(self.step_unless_interrupted(&models, &prompt, so_far), self.show(shown));
         self.progress.preview = preview;
         self.spender = Some(standing.clone());
         let tokens = match &stepped {
             Some(Ok(postern_agent::Step { tokens, .. }) | Err(ModelError { tokens, .. })) => *tokens,
-            // The model has read the prompt all the same.
-            None => crate::context::estimated_tokens(&prompt),
+            // The model has read and written all the same.
+            None => crate::context::estimated_tokens(&prompt, &written.borrow()),
         };
         self.unsaved = self.unsaved.saturating_add(tokens.try_into().unwrap_or(u32::MAX));
         let step = match stepped {
@@ -131,15 +132,17 @@ impl Run<'_> {
         let sandbox = gate.sandbox.as_ref().map(|sandbox| sandbox.origin.as_str());
         let mut models = Vec::new();
         for model in agent.model.iter().chain(&agent.fallback) {
-            let endpoint = match gate.store.provider(&bot.row.tenant_id, &model.provider).await? {
+            let endpoint = match gate.store.provider_of(&bot.row.tenant_id, &model.provider, &model.name).await? {
                 Some(saved) => Endpoint::saved(&saved.kind, &saved.base_url, gate.store.provider_key(&saved)?, sandbox),
                 None => None,
             };
             match endpoint {
                 Some(endpoint) => models.push(Model { endpoint, name: model.name.clone() }),
-                None => {
-                    gate.note_incident(bot, "provider_missing", &format!("there is no provider `{}`", model.provider))
-                }
+                None => gate.note_incident(
+                    bot,
+                    "provider_missing",
+                    &format!("there is no provider `{}` that offers `{}`", model.provider, model.name),
+                ),
             }
         }
         Ok(models)

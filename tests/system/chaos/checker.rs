@@ -30,12 +30,19 @@ fn numbers(tag: &str, text: &str) -> Vec<u64> {
 pub fn messages(record: &[Entry]) -> Vec<String> {
     let mut faults = Vec::new();
     let (mut waiting, mut answered_at, mut newest) = (HashSet::new(), HashMap::new(), HashMap::new());
+    // A preview counts with the text that it ends up with.
+    let last_edits = record.iter().filter_map(|entry| match &entry.event {
+        Event::Edited { place, message, text, .. } => Some(((place, message), text)),
+        _ => None,
+    });
+    let last_edits: HashMap<_, _> = last_edits.collect();
     for Entry { at, event, .. } in record {
         match event {
             Event::Said { place, text, .. } => {
                 waiting.extend(numbers(ADMITTED, text).into_iter().map(|number| (place, number)))
             }
-            Event::Stored { bot, place, text, .. } => {
+            Event::Stored { bot, place, message, text, .. } => {
+                let text = last_edits.get(&(place, message)).copied().unwrap_or(text);
                 faults.extend(
                     numbers(REFUSED, text).iter().map(|number| format!("{number} in {place} was not admitted")),
                 );

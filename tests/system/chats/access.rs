@@ -46,6 +46,15 @@ async fn an_owner_serves_a_chat_after_being_asked(stage: Stage) {
     assert_eq!(stage.replies(room), Vec::<String>::new());
     assert!(stage.ask("ben", room, "@demo_bot served").await.contains("served"));
 
+    stage
+        .amend(|policy| {
+            policy["bots"][stage.bot]["chats"] = json!({"*": {"agent": "assistant", "members": "everyone"}})
+        })
+        .await;
+    access(&stage, &[("enable_here", "false")]).await;
+    widen(&stage, &[("enable_here", "true")]).await;
+    assert!(stage.ask("dev", room, "@demo_bot as before").await.contains("as before"));
+
     access(&stage, &[("enable_dms", "false")]).await;
     assert_eq!(stage.decision_on("ben", &stage.dm("ben"), "hi").await.reason.as_deref(), Some("disabled"));
     widen(&stage, &[("enable_dms", "true")]).await;

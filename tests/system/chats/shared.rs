@@ -7,9 +7,10 @@ use postern_cluster::LocalCluster;
 use postern_discord::Discord;
 use postern_egress::Egress;
 use postern_gate::{Gate, Parts};
-use postern_sandbox::{BotSettings, ChatKind, Event, Standing};
+use postern_sandbox::{BotSettings, ChatKind, Effect, Event, Fault, Say, Standing, Target};
 use postern_store::Actor;
 use postern_telegram::Telegram;
+use postern_test_services::Postgres;
 use serde_json::{Value, json};
 
 use crate::{
@@ -25,8 +26,7 @@ struct Shared {
 }
 
 impl Shared {
-    async fn start() -> Self {
-        let site = Site::local().await;
+    async fn on(site: Site) -> Self {
         let world = site.sandbox.world("ordinary-home");
         world.add_chat("other", ChatKind::Guild).unwrap();
         world.set_member("other", "discord", Standing::Member, "ada").unwrap();
@@ -88,7 +88,7 @@ impl Shared {
 
 #[tokio::test]
 async fn each_guild_and_dm_is_served_by_its_own_tenant() {
-    let shared = Shared::start().await;
+    let shared = Shared::on(Site::shared(Postgres::shared()).await).await;
     let (home, dm) = (&shared.home, "discord-dm-ben");
     assert!(home.prompt("ben", "general", "@demo_bot at home").await.0.contains("I am of guild."));
     assert_eq!((home.decisions().await.len(), shared.away.decisions().await.len()), (1, 0));
@@ -107,12 +107,13 @@ async fn each_guild_and_dm_is_served_by_its_own_tenant() {
     assert!(home.ask("cleo", "discord-dm-cleo", "still there?").await.contains("Run /server"));
     let code = shared.away.api.create_owner_code("postern").await.unwrap().code;
     assert_eq!(home.ask("cleo", "discord-dm-cleo", &code).await, "You are now an owner of this bot.");
+    assert!(home.ask("eve", "discord-dm-eve", &code).await.contains("Run /server"));
     assert!(shared.away.api.policy().await.unwrap().text.contains(&home.id("cleo")));
 }
 
 #[tokio::test]
 async fn not_even_an_owner_reaches_another_tenants_guild() {
-    let shared = Shared::start().await;
+    let shared = Shared::on(Site::shared(Postgres::shared()).await).await;
     let (home, other) = (&shared.home, shared.home.world.place("other").unwrap());
     shared.choose("ada", "general").await;
     for (place, attempt) in [
@@ -144,24 +145,30 @@ async fn not_even_an_owner_reaches_another_tenants_guild() {
 
 #[tokio::test]
 async fn a_fresh_install_takes_a_guild_and_ends_the_former_tenants_work() {
-    let shared = Shared::start().await;
+    let shared = Shared::on(Site::local().await).await;
     let home = &shared.home;
-    home.world.say("ada", "general", &poll("Too late?")).unwrap();
+    let asked = home.world.say("ada", "general", &poll("Too late?")).unwrap();
     let card = home.card("general", "Too late?").await;
     shared.bind(&shared.away, "guild").await;
 
     home.incident("guild_taken").await;
     assert!(home.closed("general", &card).await.contains("Withdrawn"));
+    home.world.edit("general", &asked.id, "for the new tenant only").unwrap();
     let before = home.decisions().await.len();
     assert!(
         shared.away.ask("ben", "general", "@demo_bot whose?").await.contains("This is the start of our conversation")
     );
     assert_eq!((home.decisions().await.len(), home.polls("general").len()), (before, 0));
+    let former = shared.gate.store.bot(&home.id, "postern").await.unwrap().unwrap();
+    assert_eq!(
+        shared.gate.store.logged_message(&former.id, &home.chat(), &asked.id).await.unwrap().unwrap().text,
+        None
+    );
 }
 
 #[tokio::test]
 async fn the_manager_makes_a_bot_with_no_token_copied_and_follows_its_new_token() {
-    let site = Site::local().await;
+    let site = Site::shared(Postgres::shared()).await;
     let world = site.sandbox.world("ordinary-managed");
     world.configure("telegram", BotSettings { can_manage_bots: Some(true), ..BotSettings::default() }).unwrap();
     site.set("TELEGRAM_MANAGER_TOKEN", world.bot("telegram").unwrap().token);
@@ -179,4 +186,30 @@ async fn the_manager_makes_a_bot_with_no_token_copied_and_follows_its_new_token(
     world.revoke_token("made").unwrap();
     until(async || tenant.replies("telegram-dm-ada").len(), |replies| *replies == 3).await;
     tenant.status("helper", "connected").await;
+}
+
+#[tokio::test]
+async fn a_tenant_with_slow_look_ups_is_cut_off_and_a_reply_finds_its_card() {
+    let shared = Shared::on(Site::local().await).await;
+    let (home, dm) = (&shared.home, "discord-dm-ben");
+    shared.choose("ben", "other").await;
+    home.world
+        .say("ben", "general", &format!("/talk ephemeral:true {}", call("ask_user", json!({"question": "Which?"}))))
+        .unwrap();
+    let (card, mark) = (home.card(dm, "Which?").await, home.mark());
+    home.world.say_with(Say { reply_to: Some(card.id), ..Say::new("ben", dm, "for home") }).unwrap();
+    assert_eq!(home.results_after(mark).await, "The answer: for home");
+    home.reply_with(dm, "Tool result").await;
+    assert_eq!(shared.away.decisions().await.len(), 0);
+
+    let members = json!([format!("member-of:{}", home.chat())]);
+    shared.publish(home, "guild", |policy| policy["bots"]["postern"]["chats"]["*"]["members"] = members).await;
+    home.world.inject(Fault::new(Target::Request, Effect::Delay(5_000))).unwrap();
+    let mark = home.mark();
+    for _ in 0..6 {
+        home.decision_on("cleo", "general", "chatter").await;
+    }
+    let look_ups =
+        home.world.record_after(mark).into_iter().filter(|entry| matches!(entry.event, Event::Request { .. }));
+    assert!(look_ups.count() <= 2);
 }

@@ -55,6 +55,13 @@ async fn an_album_is_one_turn() {
     stage.reply_with("group", "compare these").await;
     assert_eq!(stage.count(|event| matches!(event, Event::Model { images: 3, .. })), 1);
     assert!(stage.ask("ben", "group", "@demo_bot my second turn").await.contains("my second turn"));
+
+    stage.world.say_album("cleo", "group", "/talk ephemeral:true my payslips", 2).unwrap();
+    stage.reply_with("telegram-dm-cleo", "my payslips").await;
+    assert_eq!(
+        (stage.count(|event| matches!(event, Event::Model { images: 2, .. })), stage.replies("group").len()),
+        (1, 2)
+    );
 }
 
 #[tokio::test]
@@ -80,7 +87,8 @@ async fn a_supergroup_takes_its_policy_and_open_cards_along_once() {
     assert_eq!((policy.matches(&new).count(), policy.contains(&old)), (4, false));
     stage.approve("ben", "group", &card).await;
     assert_eq!(stage.polls("group"), ["Moved?"]);
-    assert!(stage.ask("ben", "group", "@other_bot and you").await.starts_with(['S', 'T']));
+    stage.world.say("ben", "group", "@other_bot and you").unwrap();
+    stage.reply_with("group", "and you").await;
     let audit = stage.api.audit(&Paging::default()).await.unwrap().items;
     assert_eq!(audit.iter().filter(|entry| entry.detail.starts_with("Telegram moved")).count(), 1);
 }

@@ -108,8 +108,13 @@ impl Site {
         Tenant::new(id, token, world, server, &self.sandbox).await
     }
 
-    /// The database of `serve`.
+    /// Its database, beside the processes that use it.
     pub async fn store(&self) -> Store {
+        if self.redis.is_some() {
+            return Store::open(&self.setting("DATABASE_URL"), Keys::new(&SECRET_KEY.into(), &[]).unwrap())
+                .await
+                .unwrap();
+        }
         let data = self.home.path().join("data");
         let keys = Keys::new(&fs::read_to_string(data.join("secret.key")).unwrap().into(), &[]).unwrap();
         Store::open(&format!("sqlite://{}", data.join("postern.db").display()), keys).await.unwrap()

@@ -60,6 +60,7 @@ bots:
           {general}: {{}}
   telegram:
     platform: telegram
+    unknown_chats: ignore
     agent: assistant
     chats:
       {group}: {{ agent: assistant, members: listed }}

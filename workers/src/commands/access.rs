@@ -6,7 +6,7 @@ use postern_chat::Message;
 use postern_gate::{Admitted, PANEL_PREFIX, Result, Revision, dm_members_with, literal, own_agent};
 use postern_policy::{
     Id, Policy,
-    document::{EntryKey, Settings},
+    document::{EntryKey, Settings, slug},
     edit::Edit,
 };
 use postern_store::turns::Finish;
@@ -82,12 +82,22 @@ impl Asked<'_> {
     /// A chat that has an entry keeps it, and is only opened or closed.
     fn enable_here(&self, on: bool, title: &str) -> Result<Vec<Edit>, String> {
         let chat = self.chat.ok_or("`enable_here` is for a server or a group.")?;
-        let entry = self.policy.document().bots.get(self.bot).and_then(|bot| bot.chats.get(&EntryKey::Id(chat)));
+        let chats = self.policy.document().bots.get(self.bot).map(|bot| &bot.chats);
+        let keys = [EntryKey::Id(chat), EntryKey::Name(slug(title)), EntryKey::Any];
+        let found = keys.iter().find_map(|key| chats?.get_key_value(key));
+        let entry = found.map(|(_, entry)| entry);
         let (settings, key) = (entry.map(|entry| &entry.settings), chat.to_string());
         let path = |field: &str| ["bots", self.bot, "chats", &key, field].map(str::to_owned).to_vec();
         let set = |field: &str, value: Value| Edit::Set { path: path(field), value };
         let mut edits =
             Vec::from_iter((entry.is_none() && !title.trim().is_empty()).then(|| set("title", json!(title))));
+        // An entry that other chats share is copied, so that this one alone changes.
+        if let Some((_, shared)) = found.filter(|(key, _)| **key != EntryKey::Id(chat)) {
+            edits.push(Edit::Set {
+                path: ["bots", self.bot, "chats", &key].map(str::to_owned).into(),
+                value: json!(shared),
+            });
+        }
         if !on {
             edits.extend(entry.is_none().then(|| set("agent", json!("none"))));
             return Ok([edits, vec![set("enabled", json!(false))]].concat());

@@ -41,7 +41,9 @@ impl Conversation {
         if let Some(seq) = decision.inbox_seq
             && let Some(fate) = gate.store.fate(&bot.tenant_id, seq).await?
         {
-            let cause = fate.message.note.or_else(|| fate.replies.into_iter().find_map(|reply| reply.note));
+            // A model's failure may name the host of the installation's own model, which the dashboard hides.
+            let dropped_for = fate.message.note.filter(|_| fate.message.state == "dropped");
+            let cause = dropped_for.or_else(|| fate.replies.into_iter().find_map(|reply| reply.note));
             let cause = cause.map(|cause| format!(": {}", literal(&cause))).unwrap_or_default();
             lines.push(format!("\nIts turn is {}{cause}.", fate.message.state));
         }

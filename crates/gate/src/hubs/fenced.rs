@@ -10,11 +10,14 @@ use postern_chat::{
     tools::{Act, ActionError, Plan, Requester, Run},
 };
 use postern_policy::{Id, LookUp};
-use postern_store::{Store, bots, hubs::Clue};
+use postern_store::{
+    Store, bots,
+    hubs::{BoundGuild, Clue},
+};
 use serde_json::Value;
-use tokio::time::timeout;
 
-use crate::{Gate, LiveBot, judge::LOOK_UP_PATIENCE};
+use super::share::Share;
+use crate::{Gate, LiveBot};
 
 const ELSEWHERE: &str = "the shared bot acts only in this tenant's own servers";
 
@@ -23,11 +26,12 @@ pub(crate) struct Fenced {
     inner: Arc<dyn Bot>,
     store: Store,
     handle: bots::Model,
+    share: Share,
 }
 
 impl Fenced {
     pub(crate) fn new(gate: &Gate, handle: &bots::Model, inner: Arc<dyn Bot>) -> Self {
-        Self { inner, store: gate.store.clone(), handle: handle.clone() }
+        Self { inner, store: gate.store.clone(), handle: handle.clone(), share: Share::new(gate, handle) }
     }
 
     /// A tenant's handle that uses the hub's own connection and caches.
@@ -37,17 +41,17 @@ impl Fenced {
     }
 
     /// Whether a person is in one of the tenant's guilds.
-    pub(super) async fn has_member(&self, person: Id) -> bool {
-        let searching = async {
-            for bound in self.store.bound_guilds(&self.handle.tenant_id).await.unwrap_or_default() {
-                let Ok(guild) = bound.guild.parse() else { continue };
-                if self.inner.look_up(&LookUp::MemberOf(guild), person).await == Ok(true) {
-                    return true;
-                }
+    pub(super) async fn has_member(&self, guilds: &[BoundGuild], person: Id) -> Result<bool, PlatformError> {
+        let mut outcome = Ok(false);
+        for bound in guilds {
+            let Ok(guild) = bound.guild.parse() else { continue };
+            match self.share.looking(self.inner.look_up(&LookUp::MemberOf(guild), person)).await {
+                Ok(false) => {}
+                Ok(true) => return Ok(true),
+                failed => outcome = failed,
             }
-            false
-        };
-        timeout(LOOK_UP_PATIENCE, searching).await.unwrap_or_default()
+        }
+        outcome
     }
 
     /// Passes a guild of the tenant's, a listed channel of one, and a person who is in one or has picked the tenant.
@@ -57,7 +61,7 @@ impl Fenced {
         let is_bound = |chat: &str| guilds.iter().any(|bound| bound.guild == chat);
         let is_ours = if place.is_user() {
             let chosen = self.store.handles(Some(Clue::Chooser(&place.to_string()))).await.map_err(away)?;
-            chosen.iter().any(|chosen| chosen.id == self.handle.id) || self.has_member(place).await
+            chosen.iter().any(|chosen| chosen.id == self.handle.id) || self.has_member(&guilds, place).await?
         } else if place.is_channel() {
             let chats =
                 self.store.chats(&self.handle).await.map_err(away)?.into_iter().filter(|chat| is_bound(&chat.chat));
@@ -108,22 +112,22 @@ impl Bot for Fenced {
     async fn look_up(&self, look_up: &LookUp, sender: Id) -> Result<bool, PlatformError> {
         let (LookUp::MemberOf(place) | LookUp::CanView(place)) = look_up else { return Ok(false) };
         self.check(*place).await?;
-        self.inner.look_up(look_up, sender).await
+        self.share.looking(self.inner.look_up(look_up, sender)).await
     }
 
     async fn sender_status(&self, chat: Id, sender: Id) -> Result<String, PlatformError> {
         self.check(chat).await?;
-        self.inner.sender_status(chat, sender).await
+        self.share.looking(self.inner.sender_status(chat, sender)).await
     }
 
     async fn roles(&self, chat: Id, sender: Id) -> Result<Vec<Id>, PlatformError> {
         self.check(chat).await?;
-        self.inner.roles(chat, sender).await
+        self.share.looking(self.inner.roles(chat, sender)).await
     }
 
     async fn members_named(&self, chat: Id, start: &str) -> Result<Vec<(Id, String)>, PlatformError> {
         self.check(chat).await?;
-        self.inner.members_named(chat, start).await
+        self.share.looking(self.inner.members_named(chat, start)).await
     }
 
     /// No message waits behind it, so it leaves the share of look-ups to those that do.
@@ -181,11 +185,13 @@ impl Bot for Fenced {
     }
 
     async fn send(&self, outgoing: &Outgoing) -> Result<(), SendError> {
-        self.inner.send(outgoing).await
+        self.share.sending(self.inner.send(outgoing)).await
     }
 
     async fn show_typing(&self, address: &Address) {
-        self.inner.show_typing(address).await;
+        if self.share.may_send().await {
+            self.inner.show_typing(address).await;
+        }
     }
 
     async fn open_thread(&self, message: &Message, title: &str) -> Result<Option<Address>, PlatformError> {
@@ -193,15 +199,15 @@ impl Bot for Fenced {
     }
 
     async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
-        self.inner.post(outgoing, buttons).await
+        self.share.sending(self.inner.post(outgoing, buttons)).await
     }
 
     async fn edit(&self, outgoing: &Outgoing, message: &str, buttons: &[Button]) -> Result<(), SendError> {
-        self.inner.edit(outgoing, message, buttons).await
+        self.share.sending(self.inner.edit(outgoing, message, buttons)).await
     }
 
     async fn preview(&self, preview: &Preview) -> Option<String> {
-        self.inner.preview(preview).await
+        if self.share.may_send().await { self.inner.preview(preview).await } else { None }
     }
 
     async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), PlatformError> {
@@ -219,7 +225,7 @@ impl Bot for Fenced {
         replaces: Option<&str>,
         buttons: &[Button],
     ) -> Result<Option<String>, SendError> {
-        self.inner.whisper(outgoing, to, replaces, buttons).await
+        self.share.sending(self.inner.whisper(outgoing, to, replaces, buttons)).await
     }
 
     async fn complete(&self, chat: &mut ChatInfo) {

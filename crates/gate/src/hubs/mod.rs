@@ -3,6 +3,7 @@
 mod fenced;
 mod manager;
 mod routing;
+mod share;
 
 use postern_chat::{ChatInfo, ChatKind, Update};
 use postern_policy::{Id, Platform};

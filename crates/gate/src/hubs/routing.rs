@@ -1,6 +1,6 @@
 //! Hands each of the shared bot's updates to the one tenant that it is for.
 
-use std::{slice, time::Duration};
+use std::{slice, sync::Arc, time::Duration};
 
 use postern_chat::{Acknowledgement, Message, Update};
 use postern_cluster::{Budget, Notice, Rate};
@@ -14,6 +14,7 @@ use crate::{Gate, GateError, LiveBot, Result, owner_code::code_in};
 pub const CHOOSE: &str = "server";
 const CHOSEN: &str = "Your DMs with me now go to those who run me in this server.";
 const HOW_TO_CHOOSE: &str = "Many servers share me. Run /server in the one that you want your DMs to go to.";
+const TRY_AGAIN: &str = "Discord did not tell me which servers you are in. Please send that again in a moment.";
 const NOT_BOUND: &str = "Nobody has set me up for this server.";
 
 impl Gate {
@@ -45,6 +46,8 @@ impl Gate {
 
     async fn hand_over(&self, bot: &LiveBot, update: &Update) -> Result<()> {
         self.head(&bot.row.tenant_id).await?;
+        let instead = self.as_seen_by(&bot.row, update).await?;
+        let update = instead.as_ref().unwrap_or(update);
         if !Box::pin(self.take_in(bot, Source::Webhook(&bot.row.id), slice::from_ref(update))).await?.is_empty() {
             self.cluster.publish(Notice::Work { bot: bot.row.id.clone() }).await;
         }
@@ -58,7 +61,7 @@ impl Gate {
                 Ok(self.store.handles(Some(Clue::Guild(&id.to_string()))).await?)
             }
             Update::Autocomplete(asked) => {
-                let found = self.by_place(hub, &asked.event).await?;
+                let (found, _) = self.by_place(hub, &asked.event).await?;
                 if found.is_none() {
                     hub.acknowledge(&asked.handle, Acknowledgement::Choices(Vec::new()));
                 }
@@ -69,7 +72,7 @@ impl Gate {
                 let card = press.data.split(':').find(|part| part.len() > 16).filter(|_| press.event.chat.is_none());
                 let found = match card {
                     Some(card) => self.store.handles(Some(Clue::Card(card))).await?,
-                    None => Vec::from_iter(self.by_place(hub, &press.event).await?),
+                    None => Vec::from_iter(self.by_place(hub, &press.event).await?.0),
                 };
                 if found.is_empty() {
                     hub.answer_press(press, crate::presses::note(crate::presses::GONE));
@@ -102,8 +105,16 @@ impl Gate {
             self.store.choose_for_dms(&sender, &handle).await?;
             return Ok(Some(handle));
         }
+        // A private task's card may have come from a tenant other than the one that they picked.
+        if let Some(card) = message.reply_to.as_deref().filter(|_| event.chat.is_none())
+            && let Some(handle) = self.store.handles(Some(Clue::CardMessage(card))).await?.pop()
+        {
+            return Ok(Some(handle));
+        }
         let chooses = event.command.as_deref() == Some(CHOOSE);
-        let words = match (self.by_place(hub, event).await?, &event.chat) {
+        let (found, in_doubt) = self.by_place(hub, event).await?;
+        let words = match (found, &event.chat) {
+            _ if in_doubt => TRY_AGAIN,
             (Some(handle), Some(_)) if chooses => {
                 self.store.choose_for_dms(&sender, &handle).await?;
                 CHOSEN
@@ -123,16 +134,38 @@ impl Gate {
     }
 
     /// A guild's tenant; in a DM the one that the sender picked, while they are its owner or in one of its guilds.
-    async fn by_place(&self, hub: &LiveBot, event: &Event) -> Result<Option<bots::Model>> {
+    /// It also says whether Discord failed to tell.
+    async fn by_place(&self, hub: &LiveBot, event: &Event) -> Result<(Option<bots::Model>, bool)> {
         let person: Id = event.sender.id;
         if let Some(chat) = &event.chat {
-            return Ok(self.store.handles(Some(Clue::Guild(&chat.id.to_string()))).await?.pop());
+            return Ok((self.store.handles(Some(Clue::Guild(&chat.id.to_string()))).await?.pop(), false));
         }
         let Some(handle) = self.store.handles(Some(Clue::Chooser(&person.to_string()))).await?.pop() else {
-            return Ok(None);
+            return Ok((None, false));
         };
-        let is_owner = self.head(&handle.tenant_id).await?.policy().is_ok_and(|policy| policy.is_owner(person));
-        let fenced = Fenced::new(self, &handle, std::sync::Arc::clone(&hub.api));
-        Ok((is_owner || fenced.has_member(person).await).then_some(handle))
+        if self.head(&handle.tenant_id).await?.policy().is_ok_and(|policy| policy.is_owner(person)) {
+            return Ok((Some(handle), false));
+        }
+        let guilds = self.store.bound_guilds(&handle.tenant_id).await?;
+        match Fenced::new(self, &handle, Arc::clone(&hub.api)).has_member(&guilds, person).await {
+            Ok(is_member) => Ok((is_member.then_some(handle), false)),
+            Err(error) => {
+                let news = format!("a DM from {person} was turned back, since their membership is unknown: {error}");
+                self.note_incident(&Fenced::handle(self, hub, handle), "lookup_failed", &news);
+                Ok((None, true))
+            }
+        }
+    }
+
+    /// An edit in a guild that has since gone to another tenant is, for the former, a deletion.
+    async fn as_seen_by(&self, handle: &bots::Model, update: &Update) -> Result<Option<Update>> {
+        let Update::Edited(message) = update else { return Ok(None) };
+        let Some(guild) = &message.event.chat else { return Ok(None) };
+        let is_theirs =
+            self.store.bound_guild(&guild.id.to_string()).await?.is_some_and(|bound| bound.bot_id == handle.id);
+        Ok((!is_theirs).then(|| Update::Deleted {
+            address: message.address.clone(),
+            messages: vec![message.event.message_id.clone()],
+        }))
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use postern_chat::Message;
 use postern_cluster::{Budget, Rate};
-use postern_policy::{Outcome, Policy, Ruling, Tier};
+use postern_policy::{Outcome, Policy, Ruling, TaskMode, Tier};
 use tokio::time::timeout;
 
 use crate::{
@@ -14,7 +14,10 @@ use crate::{
 };
 
 /// The parts of an album arrive within this time.
-const ALBUM: Rate = Rate::Window { limit: 1, per: Duration::from_secs(30) };
+const ALBUM: Duration = Duration::from_secs(30);
+/// What is remembered of its first part's options.
+const EPHEMERAL: u64 = 1;
+const ASKS: u64 = 2;
 /// How often other bots are answered in one conversation until a person speaks there.
 const BOT_TURNS: [Rate; 2] = [
     Rate::Window { limit: 6, per: Duration::from_secs(600) },
@@ -41,17 +44,21 @@ impl Gate {
         is_native: bool,
         pending: u32,
     ) -> Result<Admission<'p>> {
-        let album = message.extras.album.as_ref().map(|album| {
-            [Budget { key: format!("album:{}:{}:{album}", bot.row.id, message.event.sender.id), rate: ALBUM }]
-        });
-        let continues_album = match &album {
-            Some(album) => !self.cluster.wait_for(album).await.is_zero(),
-            None => false,
+        let album = message
+            .extras
+            .album
+            .as_ref()
+            .map(|album| format!("album:{}:{}:{album}", bot.row.id, message.event.sender.id));
+        let first_part = match &album {
+            Some(album) => self.cluster.count(album).await,
+            None => None,
         };
+        let (continues_album, flags) = (first_part.is_some(), first_part.unwrap_or_default());
         let was_command = message.event.command.is_some();
         let judgement = if continues_album { Judgement::Turn } else { Judgement::Arrival };
         let mut ruling = self.judge(bot, policy, &mut message.event, judgement, pending).await?;
-        let mut options = Ok(Options::default());
+        let approval_mode = (flags & ASKS != 0).then_some(TaskMode::Ask);
+        let mut options = Ok(Options { ephemeral: flags & EPHEMERAL != 0, approval_mode, task_id: None });
         if ruling.outcome == Outcome::Command && matches!(message.event.command.as_deref(), Some("talk" | "steer")) {
             options = Options::take_from(message, is_native);
             let event = &mut message.event;
@@ -68,8 +75,9 @@ impl Gate {
                 ruling = if turn.outcome == Outcome::Limited { turn } else { ruling };
             }
         }
-        if let Some(album) = album.filter(|_| ruling.outcome == Outcome::Answer) {
-            self.cluster.take(&album).await.ok();
+        if let (Some(album), Ok(options), Outcome::Answer) = (album, &options, ruling.outcome) {
+            let asks = options.approval_mode == Some(TaskMode::Ask);
+            self.cluster.seed(&album, u64::from(options.ephemeral) * EPHEMERAL + u64::from(asks) * ASKS, ALBUM).await;
         }
         Ok(Admission { ruling, options, continues_album, was_command })
     }

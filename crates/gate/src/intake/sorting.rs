@@ -145,7 +145,8 @@ fn arrival(
     }
     // A steer counts as a turn, but merges with nothing.
     let is_steer = message.event.command.as_deref() == Some("steer");
-    let alone = (is_steer || aside.is_some() || options != Options::default()).then_some(&message.key);
+    let alone = (is_steer || aside.is_some() || options != Options::default())
+        .then_some(message.extras.album.as_ref().unwrap_or(&message.key));
     let access = ruling.serving_agent.filter(|_| notice.is_none() && (is_steer || ruling.outcome == Outcome::Answer));
     Arrival {
         key: message.key.clone(),

@@ -13,7 +13,7 @@ use crate::{Draft, Gate, GateError, LiveBot, Publication, Result, actor_of, lite
 /// A reply to a Discord command can be edited for no longer.
 const LIFETIME: i64 = HOUR / 5;
 /// What fits a card, in bytes.
-const LONGEST_LIST: usize = 1300;
+const LONGEST_CARD: usize = 1800;
 
 impl Gate {
     /// Publishes edits of the revision `base`, and gives what to reply; or asks in `conversation`, and gives nothing.
@@ -42,7 +42,19 @@ impl Gate {
             Err(error @ GateError::Store(_)) => return Err(error),
             Err(error) => return Ok(Some(format!("Nothing was changed: {}", literal(&error.to_string())))),
         };
-        let text = format!("**This widens access. Go ahead?**\n{}\n{}", literal(&summary), listed(&diff.widenings));
+        let closes = if diff.narrowings.is_empty() {
+            String::new()
+        } else {
+            format!("\n\nIt also closes:\n{}", listed(&diff.narrowings))
+        };
+        let text =
+            format!("**This widens access. Go ahead?**\n{}\n{}{closes}", literal(&summary), listed(&diff.widenings));
+        if text.len() > LONGEST_CARD {
+            return Ok(Some(
+                "That opens more than a card can list, so nothing was changed. Please make it in the dashboard."
+                    .to_owned(),
+            ));
+        }
         let about = petition(
             bot,
             Kind::Change,
@@ -79,17 +91,5 @@ impl Gate {
 }
 
 fn listed(changes: &[Change]) -> String {
-    let mut length = 0;
-    let lines = changes.iter().map(|change| format!("\n- {}", change.summary)).take_while(|line| {
-        length += line.len();
-        length <= LONGEST_LIST
-    });
-    let lines: Vec<_> = lines.collect();
-    let rest = changes.len() - lines.len();
-    lines.concat()
-        + &if rest > 0 {
-            format!("\n- And {rest} more, which the dashboard's review would list.")
-        } else {
-            String::new()
-        }
+    changes.iter().map(|change| format!("\n- {}", change.summary)).collect()
 }

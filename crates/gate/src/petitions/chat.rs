@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use chrono::Utc;
 use postern_chat::{Address, ChatInfo, ChatKind, PlatformError};
+use postern_cluster::{Budget, Rate};
 use postern_policy::{
     Chat, Event, Id, Policy, Reason,
-    document::{EntryKey, UnknownChats, slug},
+    document::{EntryKey, RouteChat, UnknownChats, slug},
     edit::Edit,
 };
 use postern_store::{
@@ -22,8 +24,9 @@ use crate::{
 };
 
 const LIFETIME: i64 = 30 * DAY;
-/// Anyone can add a bot to a chat, so an owner is asked about this many at a time. The dashboard lists them all.
+/// Anyone can add a bot to a chat, so an owner is asked about only so many at a time, and in an hour. The dashboard lists them all.
 const MOST_PENDING: usize = 20;
+const CARDS: Rate = Rate::Window { limit: 5, per: Duration::from_secs(3600) };
 /// A message has ten buttons, and one goes back.
 const MOST_AGENTS: usize = 9;
 /// Telegram may announce a supergroup before it says which served group has become it.
@@ -48,7 +51,10 @@ impl Gate {
             return self.open(&petitions::Model { conversation, ..about(Stage::Leaving) }).await.map(drop);
         }
         let can_be_asked = entry.approvals_chat.is_some() || !bot.owners(head.policy()?).is_empty();
-        if can_be_asked && self.store.petitions_of(&bot.row.id, Kind::Chat).await?.len() < MOST_PENDING {
+        if can_be_asked
+            && self.store.petitions_of(&bot.row.id, Kind::Chat).await?.len() < MOST_PENDING
+            && self.cluster.take(&[Budget { key: format!("chat-cards:{}", bot.row.id), rate: CARDS }]).await.is_ok()
+        {
             let size = chat.size.map(|size| format!(", {size} members")).unwrap_or_default();
             let inviter = chat.added_by.map(|id| format!(" `{id}` added it.")).unwrap_or_default();
             let (name, title) = (literal(&bot.row.name), literal(&chat.name));
@@ -98,10 +104,16 @@ impl Gate {
                 let agent =
                     index.parse().ok().filter(|index| *index < agents.len()).map(|index| agents.swap_remove(index));
                 return self
-                    .advance(petition, &Stage::Audience { agent: agent.ok_or(GateError::NotFound("agent"))? })
+                    .advance(
+                        petition,
+                        &Stage::Audience {
+                            agent: agent.ok_or(GateError::NotFound("agent"))?,
+                            caveats: caveats(head.policy()?, bot, chat)?,
+                        },
+                    )
                     .await;
             }
-            (Stage::Audience { agent }, members) => (agent, members),
+            (Stage::Audience { agent, .. }, members) => (agent, members),
             _ => (
                 own_agent.ok_or_else(|| GateError::Refused("this bot has no agent of its own".to_owned()))?.to_owned(),
                 "owners",
@@ -183,6 +195,30 @@ impl Gate {
 /// The agent that answers a bot's owners in their DMs.
 pub fn own_agent<'p>(policy: &'p Policy, bot: &str) -> Option<&'p str> {
     policy.document().bots.get(bot)?.agent.as_ref()?.name()
+}
+
+/// What serving a chat opens besides the agent and the audience that are picked.
+fn caveats(policy: &Policy, bot: &LiveBot, chat: Id) -> Result<String> {
+    let rule =
+        policy.decide(&Event { chat: Some(Chat::new(chat)), ..Event::new(&bot.row.name, bot.id()?) }, Utc::now()).rule;
+    let listed = |names: Vec<String>| literal(&names.join(", ").chars().take(300).collect::<String>());
+    let mut caveats = String::new();
+    if !rule.ceiling().is_empty() {
+        let ceiling = listed(rule.ceiling().iter().map(ToString::to_string).collect());
+        caveats.push_str(&format!(
+            "\n- By default, members may use {ceiling}, and ask an owner up to the level {}.",
+            rule.review_up_to()
+        ));
+    }
+    let routes = policy.document().bots.get(&bot.row.name).into_iter().flat_map(|entry| &entry.routes);
+    let routed: Vec<_> = routes
+        .filter(|route| route.chat.is_none_or(|only| only == RouteChat::Id(chat)))
+        .map(|route| route.agent.to_string())
+        .collect();
+    if !routed.is_empty() {
+        caveats.push_str(&format!("\n- Routes come first, and may send people to {} instead.", listed(routed)));
+    }
+    Ok(caveats)
 }
 
 /// The agents by how many capabilities they hold, with the bot's own last.

@@ -40,6 +40,7 @@ enum Stage {
     /// Who may talk to this agent?
     Audience {
         agent: String,
+        caveats: String,
     },
     /// Nobody is asked: the bot is to leave.
     Leaving,
@@ -67,8 +68,8 @@ impl Stage {
                 let question = "Which agent is to answer? Those that can do least come first.";
                 (question.to_owned(), listed.chain([("back".to_owned(), "Back".to_owned())]).collect())
             }
-            Self::Audience { agent } => (
-                format!("Who may talk to {} there?", literal(agent)),
+            Self::Audience { agent, caveats } => (
+                format!("Who may talk to {} there?{caveats}", literal(agent)),
                 fixed(&[
                     ("everyone", "Everyone"),
                     ("listed", "People listed as members"),

@@ -42,6 +42,9 @@ impl Gate {
             literal(&message.display_name),
             sender.id
         );
+        if bot.head.get().policy()?.document().bots.get(&bot.row.name).is_some_and(|entry| entry.dm.members.is_none()) {
+            text.push_str("\n\nApproving gives this bot its own copy of the DM `members`, which then no longer follows the tenant's.");
+        }
         if marked_stranger {
             text.push_str(
                 "\n\n`people` marks them as a stranger. Approving removes that entry, \

@@ -185,10 +185,12 @@ impl Store {
         Ok(self.total(select, [bot.into(), conversation.into(), storable(message).into()]).await? > 0)
     }
 
-    /// Records the message that shows a card, or why none does.
-    pub async fn record_delivery(&self, card: &str, delivery: Result<&str, &str>) -> Result<()> {
-        let update = "UPDATE cards SET message = $2, undelivered = $3 WHERE id = $1 AND message IS NULL";
-        let values = [card.into(), delivery.ok().map(storable).into(), delivery.err().map(storable).into()];
+    /// Records the message that shows a card, or why none does, unless the card has moved on from `conversation`.
+    pub async fn record_delivery(&self, card: &str, conversation: &str, delivery: Result<&str, &str>) -> Result<()> {
+        let update =
+            "UPDATE cards SET message = $2, undelivered = $3 WHERE id = $1 AND conversation = $4 AND message IS NULL";
+        let values =
+            [card.into(), delivery.ok().map(storable).into(), delivery.err().map(storable).into(), conversation.into()];
         self.change(update, values).await.map(drop)
     }
 

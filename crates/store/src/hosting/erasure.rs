@@ -11,7 +11,7 @@ const THEIR_DMS: &str = "SELECT bot_id, conversation FROM inbox WHERE tenant_id 
 const THEIR_TASKS: &str = "SELECT id FROM tasks WHERE tenant_id = $1 AND requester = $2";
 
 /// In order, since the earlier ones find their rows through the later ones'. `$1` is the tenant, and `$2` the person.
-fn erasures() -> [(&'static str, String); 15] {
+fn erasures() -> [(&'static str, String); 16] {
     let delete = |table, which: &str| (table, format!("DELETE FROM {table} WHERE tenant_id = $1 AND ({which})"));
     let blank = |table, column, others: &str| {
         (table, format!("UPDATE {table} SET {column} = NULL{others} WHERE tenant_id = $1 AND {column} = $2"))
@@ -21,6 +21,8 @@ fn erasures() -> [(&'static str, String); 15] {
         delete("outbox", "turn IN (SELECT turn FROM inbox WHERE tenant_id = $1 AND sender = $2)"),
         delete("cards", &format!("task_id IN ({THEIR_TASKS})")),
         blank("cards", "decided_by", ", decided_by_name = NULL"),
+        // An intent's id starts with its task's.
+        ("intents", format!("UPDATE intents SET result = NULL WHERE tenant_id = $1 AND SUBSTR(id, 1, 32) IN ({THEIR_TASKS})")),
         delete("tasks", "requester = $2"),
         // The rows stay, empty, so that an erasure gives no turns of the quota back.
         (

@@ -74,6 +74,9 @@ async fn the_staffs_model_follows_the_token_quota_and_a_rotation(db: Db) {
     let rotated = Store::open(&db.url, keys('b', &[])).await.unwrap();
     let provider = rotated.provider(&tenant, "hosted").await.unwrap().unwrap();
     assert_eq!(rotated.provider_key(&provider).unwrap().unwrap().expose_secret(), "sk-staff");
+    for (model, is_offered) in [("small", true), ("huge", false)] {
+        assert_eq!(rotated.provider_of(&tenant, "hosted", model).await.unwrap().is_some(), is_offered);
+    }
     let moved = providers::Settings { kind: "openai", base_url: "https://b.invalid", api_key: None };
     rotated.put_hosted_model(moved, &[], &actor()).await.unwrap();
     assert!(!rotated.provider(&tenant, "hosted").await.unwrap().unwrap().has_key());

@@ -14,9 +14,12 @@ macro_rules! on_both_databases {
 }
 
 mod accounts;
+mod hosting;
 mod queues;
 mod schema;
 mod secrets;
 mod slots;
 mod support;
+mod tasks;
+mod teams;
 mod tenants;
