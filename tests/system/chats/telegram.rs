@@ -87,8 +87,9 @@ async fn a_supergroup_takes_its_policy_and_open_cards_along_once() {
     assert_eq!((policy.matches(&new).count(), policy.contains(&old)), (4, false));
     stage.approve("ben", "group", &card).await;
     assert_eq!(stage.polls("group"), ["Moved?"]);
-    stage.world.say("ben", "group", "@other_bot and you").unwrap();
-    stage.reply_with("group", "and you").await;
+    let store = stage.site.store().await;
+    let other = store.bot(&stage.tenant.id, "other").await.unwrap().unwrap();
+    until(async || store.moved_to(&other, &old).await.unwrap(), Option::is_some).await;
     let audit = stage.api.audit(&Paging::default()).await.unwrap().items;
     assert_eq!(audit.iter().filter(|entry| entry.detail.starts_with("Telegram moved")).count(), 1);
 }
