@@ -111,6 +111,8 @@ impl Gate {
         }
         if event.sender.bot {
             let conversation = to_json(&message.address);
+            // The person may have spoken since the last batch was written.
+            self.flush_chat_log().await?;
             let recent = self.store.chat_log(&bot.row.id, &conversation, None, 100).await?;
             let is_person = |tier: &str| tier == Tier::Member.as_str() || tier == Tier::Owner.as_str();
             let since = recent.iter().find(|line| is_person(&line.tier)).map_or(0, |line| line.seq);
