@@ -50,11 +50,13 @@ impl Gate {
             Some(notice) => (Lot::Tell(notice), Some((Outcome::Command, "owner_code"))),
             None => self.lot_of(bot, &message, &admission, handle.is_some()).await?,
         };
-        let mut decision = bot.record_of(revision.number, &message.event, ruling);
-        if let Some((outcome, reason)) = overruled {
-            let event = Event { text: String::new(), ..message.event.clone() };
-            decision = recorded_as(bot.record_of(revision.number, &event, ruling), outcome, reason);
-        }
+        let decision = match overruled {
+            Some((outcome, reason)) => {
+                let event = Event { text: String::new(), ..message.event.clone() };
+                recorded_as(bot.record_of(revision.number, &event, ruling), outcome, reason)
+            }
+            None => bot.record_of(revision.number, &message.event, ruling),
+        };
         // Nobody in the chat sees a native command.
         if handle.is_none() {
             self.hear(bot, &message, ruling, !matches!(lot, Lot::Queue)).await?;
