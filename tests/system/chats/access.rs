@@ -10,6 +10,7 @@ use crate::{
 on_both_platforms!(
     an_owner_serves_a_chat_after_being_asked,
     grants_and_rules_are_made_changed_and_removed,
+    a_rule_can_be_about_a_level_everywhere,
     the_panel_is_private_and_paged,
     why_explains_a_silence,
     a_closed_command_is_refused_in_private,
@@ -83,6 +84,23 @@ async fn grants_and_rules_are_made_changed_and_removed(stage: Stage) {
     access(&stage, &[("user", "dev"), ("remove", "true")]).await;
     assert_eq!((grants().await, &stage.document().await["overrides"]), (json!([]), &json!([])));
     assert_eq!(access(&stage, &[("level", "write")]).await, "Name either a user: or a role:.");
+}
+
+async fn a_rule_can_be_about_a_level_everywhere(stage: Stage) {
+    access(&stage, &[("user", "dev"), ("global", "true"), ("rule_tier", "write"), ("rule", "deny")]).await;
+    let rule = json!({"to": stage.id("dev"), "bot": stage.bot, "level": "write", "effect": "deny"});
+    assert_eq!(stage.document().await["overrides"], json!([rule]));
+}
+
+#[tokio::test]
+async fn a_role_is_granted_in_its_own_guild_alone() {
+    let stage = Stage::new("discord").await;
+    let role = stage.world.chat("guild").unwrap().roles.pop().unwrap();
+    let refusal = access(&stage, &[("role", &role.name), ("global", "true"), ("level", "write")]).await;
+    assert!(refusal.starts_with("A role counts only in its own server"), "{refusal}");
+    widen(&stage, &[("role", &role.name), ("level", "write")]).await;
+    let grant = &stage.document().await["grants"][0];
+    assert_eq!([&grant["to"], &grant["in"], &grant["level"]], [&json!(role.id), &json!(stage.chat()), &json!("write")]);
 }
 
 async fn the_panel_is_private_and_paged(stage: Stage) {

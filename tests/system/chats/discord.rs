@@ -121,6 +121,17 @@ async fn a_message_a_command_and_a_press_in_a_thread_follow_its_parent() {
 }
 
 #[tokio::test]
+async fn auto_thread_answers_in_a_thread_under_the_question() {
+    let stage = Stage::new("discord").await;
+    stage.amend(|policy| policy["bots"]["discord"]["chats"][stage.chat()]["auto_thread"] = json!(true)).await;
+    let question = stage.world.say("ben", "general", "@demo_bot over here").unwrap();
+    let thread = format!("thread-{}", question.id);
+    until(async || stage.world.place(&thread).is_ok(), |is_open| *is_open).await;
+    stage.reply_with(&thread, "over here").await;
+    assert_eq!(stage.replies("general"), Vec::<String>::new());
+}
+
+#[tokio::test]
 async fn names_are_pinned_and_a_slow_pinning_is_said_privately() {
     let stage = Stage::new("discord").await;
     stage.command("ada", "general", "whoami", &[]).await;
