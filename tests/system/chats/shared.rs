@@ -8,7 +8,7 @@ use postern_discord::Discord;
 use postern_egress::Egress;
 use postern_gate::{Gate, Parts};
 use postern_sandbox::{BotSettings, ChatKind, Effect, Event, Fault, Say, Standing, Target};
-use postern_store::Actor;
+use postern_store::{Actor, hubs::Clue};
 use postern_telegram::Telegram;
 use postern_test_services::Postgres;
 use serde_json::{Value, json};
@@ -197,6 +197,9 @@ async fn a_tenant_with_slow_look_ups_is_cut_off_and_a_reply_finds_its_card() {
         .say("ben", "general", &format!("/talk ephemeral:true {}", call("ask_user", json!({"question": "Which?"}))))
         .unwrap();
     let (card, mark) = (home.card(dm, "Which?").await, home.mark());
+    // The card shows a moment before its message's id is stored, and no person replies that fast.
+    let store = home.site.store().await;
+    until(async || store.handles(Some(Clue::CardMessage(&card.id))).await.unwrap().len(), |found| *found == 1).await;
     home.world.say_with(Say { reply_to: Some(card.id), ..Say::new("ben", dm, "for home") }).unwrap();
     assert_eq!(home.results_after(mark).await, "The answer: for home");
     home.reply_with(dm, "Tool result").await;
