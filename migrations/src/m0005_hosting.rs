@@ -21,6 +21,8 @@ impl MigrationTrait for Migration {
         }
         manager.alter_table(Table::alter().table("api_tokens").add_column(text_null("parent")).to_owned()).await?;
         for index in [
+            index("api_tokens", &["tenant_id", "id"]),
+            index("chats", &["bot_id", "name", "chat"]),
             index("inbox", &["tenant_id", "received_at"]),
             index("invitations", &["tenant_id", "id"]),
             index("proposals", &["tenant_id", "id"]),
@@ -55,6 +57,7 @@ fn of_a_tenant() -> Vec<TableCreateStatement> {
         table("hourly_tokens", &["tenant_id", "hour", "bot"], vec![
             text("tenant_id"), big_integer("hour"), text("bot"), big_integer("tokens"),
         ]),
+        table("daily_turns", &["tenant_id", "day"], vec![text("tenant_id"), big_integer("day"), big_integer("turns")]),
         owned_by(owned_by(table("invitations", &["id"], vec![
             text("id"), text_null("tenant_id"), text_uniq("hash"), text("role"), text("note"), text("user_id"),
             text_null("token_id"), big_integer("expires_at"),

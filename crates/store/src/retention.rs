@@ -6,7 +6,7 @@ use crate::{DAY, HOUR, Result, Store};
 const ROWS_AT_ONCE: u64 = 2000;
 
 /// Each table, its key, how long a row is kept, and the condition under which it goes; `$1` is the cut-off.
-const RULES: [(&str, &str, i64, &str); 22] = [
+const RULES: [(&str, &str, i64, &str); 23] = [
     ("decisions", "id", 7 * DAY, "at < $1"),
     ("incidents", "tenant_id, bot, code, hour", 7 * DAY, "last_at < $1"),
     ("inbox", "seq", 30 * DAY, "received_at < $1"),
@@ -25,6 +25,7 @@ const RULES: [(&str, &str, i64, &str); 22] = [
     ("petitions", "id", 30 * DAY, "expires_at < $1"),
     ("managed_bots", "tenant_id, name", DAY, "platform_id IS NULL AND expires_at < $1"),
     ("hourly_tokens", "tenant_id, hour, bot", 8 * DAY, "hour < $1 / 3600000"),
+    ("daily_turns", "tenant_id, day", 8 * DAY, "day < $1 / 86400000"),
     ("invitations", "id", 0, "expires_at < $1"),
     ("proposals", "id", 90 * DAY, "created_at < $1"),
     ("tenants", "id", HOUR, "id IN (SELECT tenant_id FROM deleted_tenants WHERE at < $1)"),

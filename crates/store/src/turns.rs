@@ -113,6 +113,7 @@ impl Store {
         if let Some(rest) = &finish.task {
             self.rest_task(&transaction, origin, rest).await?;
         }
+        self.count_turn(&transaction, turn).await?;
         if let Some(spent) = &finish.spent {
             self.add_usage(&transaction, tenant, spent).await?;
         }

@@ -76,6 +76,24 @@ async fn a_spent_quota_names_itself_and_an_erasure_gives_nothing_back() {
 }
 
 #[tokio::test]
+async fn neither_a_new_token_nor_removing_a_bot_gives_turns_or_tokens_back() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await.with_bot().await;
+    app.spend(&tenant, 1, 100).await;
+    tenant.world.add_bot("successor", postern_sandbox::Platform::Telegram).unwrap();
+    let successor =
+        postern_api::BotSettings { token: tenant.world.bot("successor").unwrap().token, ..tenant.settings("telegram") };
+    tenant.api.put_bot("telegram", &successor).await.unwrap();
+    tenant.api.delete_bot("telegram").await.unwrap();
+    tenant.api.put_bot("again", &tenant.settings("telegram")).await.unwrap();
+
+    let report = tenant.api.quotas().await.unwrap();
+    assert_eq!((report.turns_per_day.used, report.tokens_per_month.used), (1, 100));
+    app.set_quotas(&tenant, json!({ "turns_per_day": 1 })).await;
+    comes_to(&app, &tenant, Some("quota_turns")).await;
+}
+
+#[tokio::test]
 async fn the_staffs_model_needs_a_token_quota_and_shows_tenants_neither_key_nor_url() {
     let app = App::start().await;
     let (tenant, unmetered) = (app.tenant("acme").await.with_bot().await, app.tenant("other").await);

@@ -22,17 +22,12 @@ fn erasures() -> [(&'static str, String); 16] {
         delete("cards", &format!("task_id IN ({THEIR_TASKS})")),
         blank("cards", "decided_by", ", decided_by_name = NULL"),
         // An intent's id starts with its task's.
-        ("intents", format!("UPDATE intents SET result = NULL WHERE tenant_id = $1 AND SUBSTR(id, 1, 32) IN ({THEIR_TASKS})")),
-        delete("tasks", "requester = $2"),
-        // The rows stay, empty, so that an erasure gives no turns of the quota back.
         (
-            "inbox",
-            "UPDATE inbox SET sender = '', conversation = '', chat = '', payload = '', note = NULL, key = 'erased:' || seq,
-                access = CASE WHEN access IS NOT NULL THEN '' END,
-                state = CASE WHEN state = 'waiting' THEN 'dropped' ELSE state END
-            WHERE tenant_id = $1 AND sender = $2"
-                .to_owned(),
+            "intents",
+            format!("UPDATE intents SET result = NULL WHERE tenant_id = $1 AND SUBSTR(id, 1, 32) IN ({THEIR_TASKS})"),
         ),
+        delete("tasks", "requester = $2"),
+        delete("inbox", "sender = $2"),
         delete("decisions", "sender = $2"),
         delete("chat_log", &format!("{OF_ITS_BOTS} AND sender = $2")),
         delete("petitions", "subject = $2"),

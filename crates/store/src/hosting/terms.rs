@@ -1,8 +1,8 @@
 //! Who may sign up, and how much each tenant may use.
 
-use sea_orm::{FromQueryResult, Value};
+use sea_orm::{ConnectionTrait, FromQueryResult, Value};
 
-use crate::{Actor, Result, Store};
+use crate::{Actor, DAY, Result, Store, now};
 
 const SET_QUOTAS: &str = "bots = $2, turns_per_day = $3, tokens_per_month = $4, storage_bytes = $5";
 
@@ -82,11 +82,19 @@ impl Store {
         })
     }
 
-    /// The turns that have ended, of messages since then. One that runs is left out, so that it can finish.
+    /// The turns that have ended since the start of the UTC day that holds `since`.
     pub async fn turns_ended_since(&self, tenant: &str, since: i64) -> Result<u64> {
-        let count = "SELECT COUNT(*) FROM inbox WHERE tenant_id = $1 AND received_at >= $2
-            AND turn = seq AND access IS NOT NULL AND state IN ('done', 'failed')";
-        self.total(count, [tenant.into(), since.into()]).await
+        let sum = "SELECT CAST(SUM(turns) AS BIGINT) FROM daily_turns WHERE tenant_id = $1 AND day >= $2";
+        self.total(sum, [tenant.into(), (since / DAY).into()]).await
+    }
+
+    /// Counts a turn that has just ended. The count is the tenant's, so it outlasts the bot and its messages.
+    pub(crate) async fn count_turn(&self, db: &impl ConnectionTrait, turn: i64) -> Result<()> {
+        let upsert = "INSERT INTO daily_turns (tenant_id, day, turns)
+            SELECT tenant_id, $2, 1 FROM inbox WHERE seq = $1 AND access IS NOT NULL AND state IN ('done', 'failed')
+            ON CONFLICT (tenant_id, day) DO UPDATE SET turns = daily_turns.turns + 1";
+        db.execute_raw(self.sql(upsert, [turn.into(), (now() / DAY).into()])).await?;
+        Ok(())
     }
 
     /// The bytes of a tenant's texts. Decisions are left out, since strangers can add to them.
