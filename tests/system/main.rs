@@ -9,6 +9,7 @@ mod commands;
 mod connections;
 mod crashes;
 mod fleet;
+mod hosted_model;
 mod neighbours;
 mod policy_commands;
 mod publishing;

@@ -69,7 +69,7 @@ impl<'a> Asking<'a> {
                 Some(Objection::Length) => return Err(failure),
                 Some(Objection::Tools) => {
                     self.allowance.tools = false;
-                    self.without_tools = (!outgoing.tools.is_empty()).then(|| failure.to_string());
+                    self.without_tools = (!outgoing.tools.is_empty()).then(|| failure.for_tenant(&self.model.endpoint));
                 }
                 Some(Objection::Images) => self.allowance.images = false,
                 Some(Objection::Streaming) => self.allowance.streamed = false,

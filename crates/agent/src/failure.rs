@@ -53,6 +53,21 @@ impl Failure {
         Self::Refused { status: reply.status, said, advice, retry_after }
     }
 
+    /// What a tenant may read of it. All of a confidential endpoint's failure goes to the staff's log instead.
+    pub(crate) fn for_tenant(&self, endpoint: &Endpoint) -> String {
+        if !endpoint.confidential {
+            return self.to_string();
+        }
+        tracing::warn!(failure = %self, "the staff's model failed");
+        let what = match self {
+            Self::Refused { status, .. } => format!("answered {status}"),
+            Self::TimedOut(_) => "did not answer in time".to_owned(),
+            Self::Egress(_) => "could not be reached".to_owned(),
+            _ => "gave no usable answer".to_owned(),
+        };
+        format!("the hosted model {what}; the staff's log has the cause")
+    }
+
     /// How long to wait before another try, if one could help.
     pub(crate) fn retry_in(&self, backoff: Duration) -> Option<Duration> {
         match self {

@@ -66,7 +66,7 @@ impl Models {
             );
             match outcome {
                 Ok((text, calls)) => return Ok(Step { text, calls, tokens, model: model.name.clone(), failures }),
-                Err(failure) => failures.push(format!("`{}`: {failure}", model.name)),
+                Err(failure) => failures.push(format!("`{}`: {}", model.name, failure.for_tenant(&model.endpoint))),
             }
             text::show(so_far, "");
         }
@@ -95,6 +95,6 @@ impl Models {
             Some(protocol) => endpoint.models(&egress, protocol).await,
             None => webhook::ping(&egress, endpoint).await.map(|()| vec!["default".to_owned()]),
         };
-        names.map_err(|failure| ModelError { cause: failure.to_string(), tokens: 0 })
+        names.map_err(|failure| ModelError { cause: failure.for_tenant(endpoint), tokens: 0 })
     }
 }

@@ -17,6 +17,6 @@ impl Endpoint {
             "sandbox" => (Kind::OpenAi, format!("{}/v1", sandbox_origin?.trim_end_matches('/')), true),
             _ => return None,
         };
-        Some(Self { kind, base_url, api_key, trusted })
+        Some(Self { kind, base_url, api_key, trusted, confidential: false })
     }
 }

@@ -19,6 +19,8 @@ pub struct Endpoint {
     pub api_key: Option<SecretString>,
     /// The installation's own sandbox, which may be at a private address.
     pub trusted: bool,
+    /// It is the staff's, so tenants learn neither its host nor its words, which may name the staff's account.
+    pub confidential: bool,
 }
 
 /// One model of an endpoint.

@@ -26,6 +26,11 @@ pub enum Relation {}
 impl ActiveModelBehavior for ActiveModel {}
 
 impl Model {
+    /// Whether it is the one that staff offer to tenants.
+    pub fn is_hosted(&self) -> bool {
+        self.tenant_id == HOSTED
+    }
+
     /// Whether a key is stored.
     pub fn has_key(&self) -> bool {
         self.api_key.is_some()

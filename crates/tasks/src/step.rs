@@ -133,7 +133,8 @@ impl Run<'_> {
         let mut models = Vec::new();
         for model in agent.model.iter().chain(&agent.fallback) {
             let endpoint = match gate.store.provider_of(&bot.row.tenant_id, &model.provider, &model.name).await? {
-                Some(saved) => Endpoint::saved(&saved.kind, &saved.base_url, gate.store.provider_key(&saved)?, sandbox),
+                Some(saved) => Endpoint::saved(&saved.kind, &saved.base_url, gate.store.provider_key(&saved)?, sandbox)
+                    .map(|endpoint| Endpoint { confidential: saved.is_hosted(), ..endpoint }),
                 None => None,
             };
             match endpoint {

@@ -72,3 +72,21 @@ async fn a_tenants_endpoint_is_guarded() {
     assert!(ask(&[model]).await.unwrap_err().cause.contains("not a public address"));
     assert!(server.requests().is_empty());
 }
+
+#[tokio::test]
+async fn a_confidential_endpoint_is_neither_quoted_nor_named() {
+    let cases = [
+        (vec![refusal(402, "org-staff has no credit")], "answered 402"),
+        (vec![Canned::new(200, json!({"error": "org-staff has no credit"}))], "the hosted model"),
+        (vec![Canned::Raw(String::new())], "could not be reached"),
+        (vec![refusal(400, "org-staff does not support tools"), says("Hello")], "without tools: the hosted model"),
+    ];
+    for (replies, cause) in cases {
+        let server = Http::start(replies);
+        let mut staffs = model(Kind::OpenAi, server.url(), "small");
+        staffs.endpoint.confidential = true;
+        let outcome = models().step(&[staffs], &prompt(), &watch::Sender::default()).await;
+        let told = outcome.map_or_else(|error| error.cause, |step| step.failures.concat());
+        assert!(told.contains(cause) && !told.contains("org-staff") && !told.contains("127.0.0.1"), "{told}");
+    }
+}

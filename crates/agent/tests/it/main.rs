@@ -27,7 +27,10 @@ fn models() -> Models {
 }
 
 fn model(kind: Kind, base_url: String, name: &str) -> Model {
-    Model { endpoint: Endpoint { kind, base_url, api_key: Some(KEY.into()), trusted: true }, name: name.to_owned() }
+    Model {
+        endpoint: Endpoint { kind, base_url, api_key: Some(KEY.into()), trusted: true, confidential: false },
+        name: name.to_owned(),
+    }
 }
 
 fn line(role: Role, text: &str) -> Line {
