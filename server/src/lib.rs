@@ -18,6 +18,7 @@ mod staff;
 mod state;
 mod tenant;
 mod webhook;
+mod window;
 mod wire;
 
 use std::{io, net::TcpListener, sync::Arc};

@@ -39,6 +39,10 @@ pub const CHECKS: Limit = Limit {
     rate: Rate::Steady { burst: 120, every: Duration::from_secs(1) },
 };
 
+/// Pictures that are not in the cache, each of which costs a bot a request.
+pub const AVATARS: Limit =
+    Limit { key: "avatars", what: "new avatars", rate: Rate::Steady { burst: 200, every: Duration::from_millis(500) } };
+
 /// Trading a code with a platform, which anyone can ask for.
 pub const SIGN_INS: Limit =
     Limit { key: "sign-ins", what: "sign-ins", rate: Rate::Steady { burst: 30, every: Duration::from_secs(2) } };

@@ -17,7 +17,6 @@ use crate::{
     error::Result,
     input::{Key, Params},
     state::State,
-    wire,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -60,8 +59,7 @@ async fn list_slots(
     Params(filter): Params<StaffFilter>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<Slot>>> {
-    let text = |slot: &Slot| format!("{} {} {} {}", slot.bot, slot.tenant_name, slot.tenant, slot.status);
-    found(admin::slots(state.store()).await?, text, &filter, &paging)
+    admin::find_slots(state.store(), &filter.q.unwrap_or_default(), &paging).await.map(Json)
 }
 
 /// Count all slots, and what waits in their queues.
@@ -113,7 +111,7 @@ async fn list_tenants(
     Params(filter): Params<StaffFilter>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<TenantOverview>>> {
-    found(admin::tenants(state.store()).await?, |tenant| format!("{} {}", tenant.name, tenant.id), &filter, &paging)
+    admin::find_tenants(state.store(), &filter.q.unwrap_or_default(), &paging).await.map(Json)
 }
 
 /// Stop a tenant's bots and make it read-only.
@@ -146,15 +144,6 @@ async fn list_staff_audit(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<AuditEntry>>> {
     admin::audit(state.store(), &paging).await.map(Json)
-}
-
-/// The items whose `text` matches: a page of them if one is asked for, or else all.
-fn found<T>(all: Vec<T>, text: fn(&T) -> String, filter: &StaffFilter, paging: &Paging) -> Result<Json<Page<T>>> {
-    // The console shows a status such as `token_revoked` as words.
-    let plain = |text: &str| text.trim().to_lowercase().replace('_', " ");
-    let wanted = filter.q.as_deref().map(plain).unwrap_or_default();
-    let items = all.into_iter().filter(|item| plain(&text(item)).contains(&wanted));
-    if *paging == Paging::default() { Ok(Json(items.collect())) } else { wire::slice(items, paging).map(Json) }
 }
 
 fn whole<T>(items: Vec<T>) -> Json<Page<T>> {

@@ -11,7 +11,7 @@ use url::Url;
 use crate::{
     Config,
     auth::{cookies::Cookies, jwt::Signer, platform::PlatformSignIn},
-    tenant::{Directories, Lanes, SandboxControl},
+    tenant::{Avatars, Directories, Lanes, SandboxControl},
 };
 
 pub struct State {
@@ -27,6 +27,7 @@ pub struct State {
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
     pub directories: Directories,
+    pub avatars: Avatars,
 }
 
 impl State {
@@ -45,6 +46,7 @@ impl State {
             sandbox: gate.sandbox.as_ref().map(|link| SandboxControl::new(link.origin.clone())).transpose()?,
             lanes: Lanes::default(),
             directories: Directories::default(),
+            avatars: Avatars::default(),
             gate,
         })
     }

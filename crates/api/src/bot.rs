@@ -93,6 +93,15 @@ pub struct BotChat {
     pub channels: Vec<BotChannel>,
 }
 
+/// Which of a bot's chats to list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct ChatFilter {
+    /// Just this one.
+    #[cfg_attr(feature = "openapi", param(value_type = Option<String>))]
+    pub id: Option<Id>,
+}
+
 /// A channel of a chat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

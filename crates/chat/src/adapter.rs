@@ -77,6 +77,13 @@ pub struct Shard {
     pub total: u32,
 }
 
+impl Shard {
+    /// Whether a Discord guild's events come over it. The 22 bits below a snowflake's time don't count.
+    pub fn holds(self, guild: u64) -> bool {
+        (guild >> 22).checked_rem(self.total.into()) == Some(self.index.into())
+    }
+}
+
 /// How updates reach a bot.
 #[derive(Clone, Debug)]
 pub enum Delivery {
@@ -214,6 +221,11 @@ pub trait Bot: Send + Sync {
     /// Downloads an attachment from the platform's own hosts, unless it has more than `largest` bytes.
     async fn download(&self, _attachment: &Attachment, _largest: usize) -> Result<Vec<u8>, PlatformError> {
         Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
+    /// The small picture of a person, guild or group, if it has one. One of more than `largest` bytes is refused.
+    async fn avatar(&self, _of: Id, _largest: usize) -> Result<Option<Vec<u8>>, PlatformError> {
+        Ok(None)
     }
 
     /// Checks an action's arguments, and that the requester could do it by hand: their own permissions and rank,

@@ -181,6 +181,10 @@ impl Bot for DiscordBot {
         download(&self.0.rest.shared.transport, &attachment.source, largest).await
     }
 
+    async fn avatar(&self, of: Id, largest: usize) -> Result<Option<Vec<u8>>, PlatformError> {
+        self.0.avatar(of, largest).await
+    }
+
     async fn plan(&self, act: &Act, requester: Requester<'_>) -> Result<Plan, ActionError> {
         let never_run = Run::default();
         Ok(Call::new(&self.0, act, requester, &never_run)?.check().await?.plan)

@@ -1,8 +1,17 @@
-//! Where attachments may come from.
+//! Where attachments and avatars may come from.
 
 use url::Url;
 
-const CDN_ORIGINS: [&str; 2] = ["https://cdn.discordapp.com", "https://media.discordapp.net"];
+use crate::DEFAULT_ORIGIN;
+
+const CDN: &str = "https://cdn.discordapp.com";
+const CDN_ORIGINS: [&str; 2] = [CDN, "https://media.discordapp.net"];
+
+/// The origin of the images that `api` names by their hash. A stand-in for Discord serves its own.
+pub(crate) fn beside(api: &Url) -> String {
+    let origin = api.origin().ascii_serialization();
+    if origin == DEFAULT_ORIGIN { CDN.to_owned() } else { origin }
+}
 
 pub(crate) fn is_discords(url: &Url, api: &Url) -> bool {
     let origin = url.origin();

@@ -70,5 +70,5 @@ pub(crate) fn last_id_before(unix_ms: i64) -> u64 {
 }
 
 pub(crate) fn is_on_shard(guild: GuildId, shard: Shard) -> bool {
-    (guild.get() >> TIME_SHIFT).checked_rem(shard.total.into()) == Some(shard.index.into())
+    shard.holds(guild.get())
 }

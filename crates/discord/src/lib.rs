@@ -2,6 +2,7 @@
 
 mod account;
 mod adapter;
+mod avatar;
 mod body;
 mod bot;
 mod buttons;

@@ -2,6 +2,7 @@
 //!
 //! They share no types with Postern's adapters, so a mistake made there is not repeated here.
 
+mod avatar;
 mod clock;
 mod control;
 mod description;

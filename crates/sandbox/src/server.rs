@@ -160,6 +160,7 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/{door:gateway|resume}", web::get().to(discord::gateway::connect))
         .route("/{door:gateway|resume}/{heartbeat}", web::get().to(discord::gateway::connect))
         .route("/attachments/{channel}/{id}/{name}", web::get().to(discord::files::download))
+        .route("/{folder:avatars|icons}/{id}/{name}", web::get().to(discord::files::picture))
         .route("/file/bot{token}/{folder}/{name}", web::get().to(telegram::files::download))
         .route("/bot{token}/{method}", web::route().to(telegram::api::serve))
         .route("/.well-known/openid-configuration", web::get().to(sign_in::telegram::discovery))

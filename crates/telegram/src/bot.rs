@@ -145,7 +145,11 @@ impl Bot for TelegramBot {
     }
 
     async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
-        self.0.download(attachment, largest).await
+        self.0.download(&attachment.source, largest).await
+    }
+
+    async fn avatar(&self, of: Id, largest: usize) -> Result<Option<Vec<u8>>, PlatformError> {
+        self.0.avatar(of, largest).await
     }
 
     async fn plan(&self, act: &Act, requester: Requester<'_>) -> Result<Plan, ActionError> {

@@ -1,14 +1,13 @@
 //! Fetching the files that people send.
 
-use postern_chat::{Attachment, PlatformError, kit::Undelivered};
+use postern_chat::{PlatformError, kit::Undelivered};
 
 use crate::{account::Account, method::Call, wire};
 
 impl Account {
-    pub(crate) async fn download(&self, attachment: &Attachment, largest: usize) -> Result<Vec<u8>, PlatformError> {
+    pub(crate) async fn download(&self, file_id: &str, largest: usize) -> Result<Vec<u8>, PlatformError> {
         let too_large = || PlatformError::Refused(format!("the file has more than {largest} bytes"));
-        let file: wire::File =
-            self.call("files", &Call::new("getFile").with("file_id", attachment.source.as_str())).await?;
+        let file: wire::File = self.call("files", &Call::new("getFile").with("file_id", file_id)).await?;
         if file.file_size.is_some_and(|size| size > largest) {
             return Err(too_large());
         }

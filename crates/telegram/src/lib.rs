@@ -3,6 +3,7 @@
 mod account;
 mod adapter;
 mod api;
+mod avatar;
 mod bot;
 mod budgets;
 mod business;

@@ -3,6 +3,7 @@ use postern_api::LoggedDecision;
 
 use super::wording::{OutcomeBadge, place, said, who, why};
 use crate::query::Query;
+use crate::tenant::Tenant;
 use crate::ui::{Avatar, Time};
 
 /// One decision in a list. Pressing it opens the page's [`DecisionDrawer`](super::DecisionDrawer).
@@ -11,11 +12,12 @@ pub fn DecisionRow(decision: LoggedDecision) -> impl IntoView {
     let query = Query::current();
     let (who, place, why, text) = (who(&decision), place(&decision), why(&decision), said(&decision));
     let text = if decision.press { Some("a press of a button".into()) } else { text };
+    let picture = Tenant::current().picture(decision.sender);
     let LoggedDecision { id, at, bot, outcome, .. } = decision;
     view! {
         <li>
             <button class="row decision" on:click=move |_| query.set("decision", &id)>
-                <Avatar name=who.clone() />
+                <Avatar name=who.clone() picture />
                 <span class="decision-message">
                     <span class="clip"><strong>{who}</strong><span class="muted">" in " {place}</span></span>
                     <span class="clip small">"to " {bot} {text.map(|text| format!(" · {text}"))}</span>

@@ -81,13 +81,13 @@ fn List(pending: bool, open: RwSignal<Option<Approval>>) -> impl IntoView {
 /// One approval in a list. Pressing it makes it the `open` one.
 #[component]
 pub fn ApprovalRow(approval: Approval, open: RwSignal<Option<Approval>>) -> impl IntoView {
-    let Approval { card, bot, requester_name, place, .. } = approval.clone();
+    let Approval { card, bot, requester, requester_name, place, .. } = approval.clone();
     let (tools, state, at) = (card_tools(&card), card.state, card.created_at);
     let unseen = state == CardState::Pending && card.undelivered.is_some();
     view! {
         <li>
             <button class="row" on:click=move |_| open.set(Some(approval.clone()))>
-                <Headline title=tools name=requester_name place bot />
+                <Headline title=tools name=requester_name picture=Tenant::current().picture(requester) place bot />
                 {unseen.then(|| view! { <Badge text="Not delivered" tone=Tone::Bad /> })}
                 <CardBadge state />
                 <span class="small roomy-only"><Time at /></span>

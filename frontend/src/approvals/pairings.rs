@@ -37,10 +37,11 @@ pub fn Pairings() -> impl IntoView {
 #[component]
 pub fn PairingRow(pairing: Pairing, open: RwSignal<Option<Pairing>>) -> impl IntoView {
     let Pairing { bot, name, code, expires_at, marked_stranger, .. } = pairing.clone();
+    let picture = Tenant::current().picture(pairing.person);
     view! {
         <li>
             <button class="row" on:click=move |_| open.set(Some(pairing.clone()))>
-                <Avatar name=name.clone() />
+                <Avatar name=name.clone() picture />
                 <span class="grow">
                     <strong class="line clip"><Verbatim text=name /></strong>
                     <span class="line clip small">"asks to talk to " {bot} " · runs out " <Time at=expires_at /></span>

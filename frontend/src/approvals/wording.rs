@@ -36,9 +36,9 @@ pub fn CardBadge(state: CardState) -> impl IntoView {
 
 /// The start of a list's row: what was asked, by whom, where and of which bot.
 #[component]
-pub fn Headline(title: String, name: String, place: String, bot: String) -> impl IntoView {
+pub fn Headline(title: String, name: String, picture: Option<String>, place: String, bot: String) -> impl IntoView {
     view! {
-        <Avatar name=name.clone() />
+        <Avatar name=name.clone() picture />
         <span class="grow">
             <strong class="line clip"><Verbatim text=title /></strong>
             <span class="line clip small"><Verbatim text=name /> " in " <Verbatim text=place /> " · " {bot}</span>

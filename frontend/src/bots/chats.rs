@@ -1,16 +1,41 @@
-use postern_api::BotChat;
+use postern_api::engine::Id;
+use postern_api::{BotChat, ChatFilter, Page};
 
 use crate::remote::Remote;
 use crate::tenant::Tenant;
+use crate::ui::{Pager, first};
 
-/// The chats that the bot named by `bot` is in; none while it names no bot.
+/// As many chats as a menu can usefully hold.
+pub const CHATS_IN_A_MENU: u32 = 200;
+
+/// The first of the chats that the bot named by `bot` is in; none while it names no bot.
 pub fn chats_of(bot: impl Fn() -> Option<String> + 'static) -> Remote<Vec<BotChat>> {
     let tenant = Tenant::current();
     Remote::new(move || {
         let bot = bot();
         tenant.api.call(async move |api| match bot {
-            Some(bot) => api.bot_chats(&bot).await,
+            Some(bot) => Ok(api.bot_chats_page(&bot, &ChatFilter::default(), &first(CHATS_IN_A_MENU)).await?.items),
             None => Ok(Vec::new()),
+        })
+    })
+}
+
+/// A page of that bot's chats, with the `open` one even if it is on another.
+pub fn chats_around(
+    bot: impl Fn() -> Option<String> + 'static,
+    pager: Pager,
+    open: impl Fn() -> Option<Id> + 'static,
+) -> Remote<Page<BotChat>> {
+    let tenant = Tenant::current();
+    Remote::new(move || {
+        let (bot, paging, id) = (bot(), pager.paging(), open());
+        tenant.api.call(async move |api| {
+            let Some(bot) = bot else { return Ok(Page::from_iter([])) };
+            let mut page = api.bot_chats_page(&bot, &ChatFilter::default(), &paging).await?;
+            if id.is_some_and(|id| page.items.iter().all(|chat| chat.id != id)) {
+                page.items.extend(api.bot_chats_page(&bot, &ChatFilter { id }, &first(1)).await?.items);
+            }
+            Ok(page)
         })
     })
 }

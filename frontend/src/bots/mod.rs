@@ -14,7 +14,7 @@ mod serve;
 mod status;
 mod tabs;
 
-pub use chats::chats_of;
+pub use chats::{CHATS_IN_A_MENU, chats_around, chats_of};
 pub use connect::ConnectForm;
 pub use findings::{findings, has_findings};
 pub use list::BotRows;

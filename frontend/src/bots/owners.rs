@@ -28,7 +28,7 @@ pub fn Owners(bot: Bot) -> impl IntoView {
             let remove = move || add_to_draft(vec![Edit::RemovePerson { person }]);
             view! {
                 <li class="row">
-                    <Avatar name=name.clone() />
+                    <Avatar name=name.clone() picture=Tenant::current().picture(person) />
                     <div class="grow"><strong>{name}</strong><p class="small"><code>{person.to_string()}</code></p></div>
                     <Only role=Role::Editor><Button label="Remove" look="quiet" on_press=remove /></Only>
                 </li>

@@ -6,13 +6,17 @@ use crate::account::depart;
 use crate::bots::PlatformTile;
 use crate::remote::{Remote, Task};
 use crate::tenant::Tenant;
-use crate::ui::{Avatar, Button, Confirmer, Failure, Outage, Time, Verbatim};
+use crate::ui::{Avatar, Button, Confirmer, Failure, Outage, PageTurner, Pager, Time, Verbatim};
 
 /// Installs the shared bot in a server, and lists those in which it already serves the tenant.
 #[component]
 pub fn AddToDiscord(username: String) -> impl IntoView {
     let (tenant, confirmer, task) = (Tenant::current(), expect_context::<Confirmer>(), Task::new());
-    let guilds = Remote::new(move || tenant.api.call(async |api| api.bound_guilds().await));
+    let pager = Pager::new(20);
+    let guilds = Remote::new(move || {
+        let paging = pager.paging();
+        tenant.api.call(async move |api| api.bound_guilds_page(&paging).await)
+    });
     let add = move || {
         let page = tenant.path("/setup");
         depart(task, tenant.api.call(async move |api| api.add_to_discord(&page).await));
@@ -22,7 +26,7 @@ pub fn AddToDiscord(username: String) -> impl IntoView {
         let consequence = "The bot stops answering there, and its pending work there is cancelled. Adding it again takes a new install.";
         view! {
             <li class="row">
-                <Avatar name=name.clone() />
+                <Avatar name=name.clone() picture=tenant.picture(id) />
                 <div class="grow"><Verbatim text=name /><p class="small">"Added " <Time at=bound_at /></p></div>
                 <Button label="Remove" look="quiet" on_press=move || confirmer.ask("Remove", &subject, consequence, call) />
             </li>
@@ -40,7 +44,8 @@ pub fn AddToDiscord(username: String) -> impl IntoView {
             </div>
             <Failure task />
             <Outage progress=guilds.progress() />
-            <ul class="rows bound" aria-label="Servers with the shared bot">{move || guilds.get().into_iter().flatten().map(row).collect_view()}</ul>
+            <ul class="rows bound" aria-label="Servers with the shared bot">{move || guilds.get().into_iter().flat_map(|page| page.items).map(row).collect_view()}</ul>
+            {move || guilds.get().map(|page| view! { <PageTurner pager next=page.next /> })}
         </div>
     }
 }

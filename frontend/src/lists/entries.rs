@@ -30,8 +30,9 @@ pub fn Entries(list: String) -> impl IntoView {
             );
         };
         let person = move || {
+            let picture = tenant.picture(id);
             let (id, name) = (id.to_string(), names.of(&id.to_string()));
-            let named = (name != id).then(|| view! { <Avatar name=name.clone() /><bdi>{name}</bdi> });
+            let named = (name != id).then(|| view! { <Avatar name=name.clone() picture /><bdi>{name}</bdi> });
             view! { <span class="cluster">{named}<code class="small">{id}</code></span> }
         };
         view! {

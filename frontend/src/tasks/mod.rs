@@ -69,11 +69,11 @@ fn List(filter: TaskFilter) -> impl IntoView {
 #[component]
 fn Row(task: TaskSummary) -> impl IntoView {
     let query = Query::current();
-    let TaskSummary { id, bot, requester_name, place, title, state, created_at, .. } = task;
+    let TaskSummary { id, bot, requester, requester_name, place, title, state, created_at, .. } = task;
     view! {
         <li>
             <button class="row" on:click=move |_| query.set("task", &id)>
-                <Headline title name=requester_name place bot />
+                <Headline title name=requester_name picture=Tenant::current().picture(requester) place bot />
                 <StateBadge state />
                 <span class="small roomy-only"><Time at=created_at /></span>
             </button>

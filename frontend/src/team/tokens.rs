@@ -5,7 +5,7 @@ use super::roles::RoleChoice;
 use crate::remote::{Remote, Task};
 use crate::tenant::{Only, Tenant};
 use crate::ui::{
-    Badge, Button, Card, Confirmer, Dialog, Empty, Expiry, Failure, Field, Form, Glyph, Loaded, Secret, Table, Term,
+    Badge, Button, Card, Confirmer, Dialog, Expiry, Failure, Field, Form, Glyph, PagedTable, Pager, Secret, Term,
     TermSelect,
 };
 use crate::words;
@@ -14,7 +14,11 @@ use crate::words;
 #[component]
 pub fn Tokens() -> impl IntoView {
     let (tenant, confirmer) = (Tenant::current(), expect_context::<Confirmer>());
-    let tokens = Remote::new(move || tenant.api.call(async |api| api.tokens().await));
+    let pager = Pager::new(25);
+    let tokens = Remote::new(move || {
+        let paging = pager.paging();
+        tenant.api.call(async move |api| api.tokens_page(&paging).await)
+    });
     let (creating, secret) = (RwSignal::new(false), RwSignal::new(None));
     let issued = Callback::new(move |token| {
         creating.set(false);
@@ -38,13 +42,9 @@ pub fn Tokens() -> impl IntoView {
                 <td class="actions"><Button label="Revoke" look="quiet" on_press=revoke /></td>
             </tr>
         }
+        .into_any()
     };
-    let list = move |tokens: Vec<ApiToken>| {
-        if tokens.is_empty() {
-            return view! { <Empty glyph=Glyph::KEY title="No tokens" text="Make one for a script, or to push the policy from git." /> }.into_any();
-        }
-        view! { <Table columns=&["Name", "Scope", "Made by", "Expires"] actions=true>{tokens.into_iter().map(row).collect_view()}</Table> }.into_any()
-    };
+    let empty = (Glyph::KEY, "No tokens", "Make one for a script, or to push the policy from git.");
     let actions = move || {
         view! {
             <Only role=Role::Viewer><Button label="Create a token" glyph=Glyph::PLUS on_press=move || creating.set(true) /></Only>
@@ -52,7 +52,7 @@ pub fn Tokens() -> impl IntoView {
     };
     view! {
         <Card title="API tokens" about=format!("For calls under /api/v1/tenants/{}", tenant.api.client().id()) actions>
-            <Loaded remote=tokens children=list />
+            <PagedTable remote=tokens pager columns=&["Name", "Scope", "Made by", "Expires"] actions=true row empty />
         </Card>
         <Show when=move || creating.get()>
             <Dialog title="Create a token" on_close=move || creating.set(false)><TokenForm issued /></Dialog>

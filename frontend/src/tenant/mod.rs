@@ -9,6 +9,7 @@ use std::time::Duration;
 pub use area::{AdminsOnly, Only, TenantArea};
 use leptos::prelude::*;
 pub use outline::Outline;
+use postern_api::engine::Id;
 use postern_api::{Bot, PolicyText, Provider, Role, TenantClient};
 
 use crate::account::Session;
@@ -71,6 +72,12 @@ impl Tenant {
     /// The address of one of its pages: `page` is empty, or starts with a slash.
     pub fn path(self, page: &str) -> String {
         format!("/t/{}{page}", self.api.client().id())
+    }
+
+    /// The address of the picture of a person, guild or group.
+    pub fn picture(self, id: Id) -> Option<String> {
+        let has_one = id.is_user() || matches!(id, Id::DiscordGuild(_) | Id::TelegramChat(_));
+        has_one.then(|| self.api.client().avatar_url(id))
     }
 
     /// Its name.

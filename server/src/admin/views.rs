@@ -1,81 +1,72 @@
 //! What staff see. None of it is a message, a prompt or a secret.
 
-use std::collections::HashMap;
-
 use actix_web::http::StatusCode;
 use postern_api::{AuditEntry, BudgetUse, ChatTrace, Page, Paging, Slot, SlotTotals, TenantOverview, Worker};
 use postern_gate::Gate;
 use postern_policy::Id;
-use postern_store::{Actor, Store, hubs, now};
+use postern_store::{Actor, Store, hosting::SlotCounts, now};
 
 use super::SlotId;
 use crate::{
     error::{ApiError, Result},
-    tenant::slot_status,
-    wire,
+    window, wire,
 };
 
 /// The worker processes, oldest first.
 pub async fn workers(store: &Store) -> Result<Vec<Worker>> {
-    let slots = store.all_slots().await?;
-    let workers = store.workers().await?.into_iter().map(|worker| Worker {
-        slots: slots.iter().filter(|slot| slot.holder.as_ref() == Some(&worker.id)).count() as u64,
-        id: worker.id,
-        name: worker.name,
-        version: worker.version,
-        started_at: wire::time(worker.started_at),
-        heartbeat_at: wire::time(now() - worker.silent_for),
-        alive: worker.alive,
-        draining: worker.draining,
-    });
-    Ok(workers.collect())
+    let mut workers = Vec::new();
+    for worker in store.workers().await? {
+        workers.push(Worker {
+            slots: store.slots_held(&worker.id).await?,
+            id: worker.id,
+            name: worker.name,
+            version: worker.version,
+            started_at: wire::time(worker.started_at),
+            heartbeat_at: wire::time(now() - worker.silent_for),
+            alive: worker.alive,
+            draining: worker.draining,
+        });
+    }
+    Ok(workers)
 }
 
 /// Every bot's slots.
 pub async fn slots(store: &Store) -> Result<Vec<Slot>> {
-    let tenants: HashMap<_, _> = store.all_tenants().await?.into_iter().map(|row| (row.id.clone(), row)).collect();
-    let bots: HashMap<_, _> = store.all_bots().await?.into_iter().map(|row| (row.id.clone(), row)).collect();
-    let depths = store.queue_depths().await?.into_iter();
-    let depths: HashMap<_, _> = depths.map(|row| ((row.bot_id, row.shard), (row.inbox, row.outbox))).collect();
-    let workers = store.workers().await?;
+    Ok(find_slots(store, "", &Paging::default()).await?.items)
+}
+
+/// The slots whose bot, tenant or status holds `wanted`.
+pub async fn find_slots(store: &Store, wanted: &str, paging: &Paging) -> Result<Page<Slot>> {
     let mut slots = Vec::new();
-    for slot in store.all_slots().await? {
-        let Some((tenant, bot)) = tenants.get(&slot.tenant_id).zip(bots.get(&slot.bot_id)) else { continue };
-        let (inbox, outbox) = depths.get(&(bot.id.clone(), slot.shard)).copied().unwrap_or_default();
-        let revision = slot.revision.unwrap_or_default();
+    for row in store.slots_in(wanted, &window::of(paging)?).await? {
         slots.push(Slot {
-            id: SlotId { bot: bot.id.clone(), shard: slot.shard }.to_string(),
-            status: slot_status(&slot, &workers, tenant.suspended).to_owned(),
-            tenant: slot.tenant_id,
-            tenant_name: tenant.name.clone(),
-            bot: bot.name.clone(),
-            bot_id: slot.bot_id,
-            platform: wire::word(&bot.platform)?,
-            shard: wire::number(slot.shard),
-            shards: wire::number(slot.shards),
-            holder: slot.holder,
-            pinned_to: slot.pinned_to,
-            epoch: slot.epoch,
-            latency_ms: slot.latency_ms.map(wire::number),
-            revision,
-            revision_lag: (tenant.revision - revision).max(0),
-            inbox: wire::number(inbox),
-            outbox: wire::number(outbox),
+            id: SlotId { bot: row.bot_id.clone(), shard: row.shard }.to_string(),
+            status: row.status,
+            tenant: row.tenant_id,
+            tenant_name: row.tenant_name,
+            bot: row.bot,
+            bot_id: row.bot_id,
+            platform: wire::word(&row.platform)?,
+            shard: wire::number(row.shard),
+            shards: wire::number(row.shards),
+            holder: row.holder,
+            pinned_to: row.pinned_to,
+            epoch: row.epoch,
+            latency_ms: row.latency_ms.map(wire::number),
+            revision: row.revision,
+            revision_lag: (row.head - row.revision).max(0),
+            inbox: wire::number(row.inbox),
+            outbox: wire::number(row.outbox),
         });
     }
-    Ok(slots)
+    Ok(window::page(slots, paging, |slot| (&slot.bot_id, slot.shard.to_string())))
 }
 
 /// All slots, counted.
 pub async fn slot_totals(store: &Store) -> Result<SlotTotals> {
-    let slots = slots(store).await?;
-    let count = |counts: fn(&Slot) -> bool| slots.iter().filter(|slot| counts(slot)).count() as u64;
-    Ok(SlotTotals {
-        slots: slots.len() as u64,
-        connected: count(|slot| slot.status == "connected"),
-        behind: count(|slot| slot.revision_lag > 0),
-        queued: slots.iter().map(|slot| slot.inbox + slot.outbox).sum(),
-    })
+    let SlotCounts { slots, connected, behind, queued } = store.slot_counts().await?;
+    let [slots, connected, behind, queued] = [slots, connected, behind, queued].map(wire::number);
+    Ok(SlotTotals { slots, connected, behind, queued })
 }
 
 /// The shared budgets that were used lately, the tightest first.
@@ -95,20 +86,20 @@ pub async fn budgets(gate: &Gate) -> Result<Vec<BudgetUse>> {
 
 /// Every customer's tenant, oldest first.
 pub async fn tenants(store: &Store) -> Result<Vec<TenantOverview>> {
-    let mut bots = HashMap::<_, u64>::new();
-    for bot in store.all_bots().await? {
-        *bots.entry(bot.tenant_id).or_default() += 1;
-    }
-    let customers = store.all_tenants().await?.into_iter().filter(|tenant| tenant.id != hubs::TENANT);
-    let tenants = customers.map(|tenant| TenantOverview {
-        bots: bots.get(&tenant.id).copied().unwrap_or_default(),
-        id: tenant.id,
-        name: tenant.name,
-        created_at: wire::time(tenant.created_at),
-        suspended: tenant.suspended,
-        revision: tenant.revision,
+    Ok(find_tenants(store, "", &Paging::default()).await?.items)
+}
+
+/// The customers' tenants whose name or id holds `wanted`, oldest first.
+pub async fn find_tenants(store: &Store, wanted: &str, paging: &Paging) -> Result<Page<TenantOverview>> {
+    let tenants = store.tenants_in(wanted, &window::of(paging)?).await?.into_iter().map(|row| TenantOverview {
+        bots: wire::number(row.bots),
+        id: row.id,
+        name: row.name,
+        created_at: wire::time(row.created_at),
+        suspended: row.suspended,
+        revision: row.revision,
     });
-    Ok(tenants.collect())
+    Ok(window::page(Vec::from_iter(tenants), paging, |tenant| ("", tenant.id.clone())))
 }
 
 /// The bots that are or were in a guild or group, and their tenants. Asking is audited.

@@ -4,7 +4,7 @@ use actix_web::{
     HttpResponse, delete, get, post, put,
     web::{Data, Json},
 };
-use postern_api::{Bot, BotSettings, Delivery, OwnerCode, OwnerCodeStatus, Page};
+use postern_api::{Bot, BotSettings, Delivery, OwnerCode, OwnerCodeStatus, Page, Paging};
 use postern_gate::BotRequest;
 use postern_store::bots;
 
@@ -12,18 +12,19 @@ use super::bot_status::Fleet;
 use crate::{
     auth::{Admin, Editor, Member, Viewer},
     error::{ApiError, Result},
-    input::Name,
+    input::{Name, Params},
     state::State,
-    wire,
+    window, wire,
 };
 
-/// List the bots.
-#[utoipa::path(tag = "bots", responses((status = 200, body = Page<Bot>)))]
+/// List the bots: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "bots", params(Paging), responses((status = 200, body = Page<Bot>)))]
 #[get("/bots")]
-pub async fn list_bots(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Bot>>> {
-    let bots = state.store().bots(&viewer.tenant).await?;
-    let fleet = Fleet::of(&viewer, state.store()).await?;
-    bots.into_iter().map(|bot| fleet.describe(bot)).collect::<Result<_>>().map(Json)
+pub async fn list_bots(viewer: Viewer, state: Data<State>, Params(paging): Params<Paging>) -> Result<Json<Page<Bot>>> {
+    let bots = state.store().bots_in(&viewer.tenant, &window::of(&paging)?).await?;
+    let fleet = Fleet::of(&viewer, state.store(), &bots).await?;
+    let bots = bots.into_iter().map(|bot| fleet.describe(bot)).collect::<Result<Vec<_>>>()?;
+    Ok(Json(window::page(bots, &paging, |bot| (&bot.name, String::new()))))
 }
 
 /// Get a bot, with its status and the policy revision in force.
@@ -98,5 +99,5 @@ pub(super) async fn saved(member: &Member, state: &State, name: &str) -> Result<
 }
 
 pub(super) async fn describe(member: &Member, state: &State, bot: bots::Model) -> Result<Json<Bot>> {
-    Fleet::of(member, state.store()).await?.describe(bot).map(Json)
+    Fleet::of(member, state.store(), std::slice::from_ref(&bot)).await?.describe(bot).map(Json)
 }

@@ -1,23 +1,37 @@
 //! The chats that a bot is in.
 
 use actix_web::{HttpResponse, get, web::Data};
-use postern_api::{BotChannel, BotChat, Page};
+use postern_api::{BotChannel, BotChat, ChatFilter, Page, Paging};
 use postern_chat::ChannelInfo;
 use postern_policy::{Channel, Chat, Policy};
 use postern_store::chats;
 
 use super::{bots::saved, policy::ask};
-use crate::{auth::Viewer, error::Result, input::Name, state::State, wire};
+use crate::{
+    auth::Viewer,
+    error::Result,
+    input::{Name, Params},
+    state::State,
+    window, wire,
+};
 
-/// List the chats that a bot is in, with their channels, and which of them it serves.
-#[utoipa::path(tag = "bots", responses((status = 200, body = Page<BotChat>)))]
+/// List the chats that a bot is in, and which it serves: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "bots", params(ChatFilter, Paging), responses((status = 200, body = Page<BotChat>)))]
 #[get("/bots/{name}/chats")]
-pub async fn list_bot_chats(viewer: Viewer, state: Data<State>, name: Name) -> Result<HttpResponse> {
-    let bot = saved(&viewer, &state, &name).await?;
-    let rows = state.store().chats(&bot).await?.into_iter().filter(|row| row.present);
-    let known: Vec<_> = rows.map(read).collect::<Result<_>>()?;
+pub async fn list_bot_chats(
+    viewer: Viewer,
+    state: Data<State>,
+    name: Name,
+    Params(filter): Params<ChatFilter>,
+    Params(paging): Params<Paging>,
+) -> Result<HttpResponse> {
+    let window = window::of(&paging)?;
+    let (bot, id) = (saved(&viewer, &state, &name).await?, filter.id.map(|id| id.to_string()));
+    let rows = state.store().chats_in(&bot, id.as_deref(), &window).await?;
+    let known: Vec<_> = rows.into_iter().map(read).collect::<Result<_>>()?;
     ask(&viewer, &state, move |policy| {
-        known.into_iter().map(|chat| describe(policy, &bot.name, chat)).collect::<Page<_>>()
+        let chats = Vec::from_iter(known.into_iter().map(|chat| describe(policy, &bot.name, chat)));
+        window::page(chats, &paging, |chat| (&chat.name, chat.id.to_string()))
     })
     .await
 }

@@ -4,7 +4,7 @@ use actix_web::{
     HttpRequest, HttpResponse, delete, get, post,
     web::{Data, Json},
 };
-use postern_api::{BoundGuild, ConnectOptions, Departure, Link, Page};
+use postern_api::{BoundGuild, ConnectOptions, Departure, Link, Page, Paging};
 use postern_policy::{Id, Platform};
 use postern_store::bots;
 use url::Url;
@@ -16,9 +16,9 @@ use crate::{
         errand::{self, Purpose},
     },
     error::{ApiError, Result},
-    input::{Key, Name},
+    input::{Key, Name, Params},
     state::State,
-    wire,
+    window, wire,
 };
 
 /// See which of the installation's own bots are on offer.
@@ -50,15 +50,19 @@ pub async fn add_to_discord(
     errand::depart(&request, &state, &admin.caller, (Platform::Discord, purpose), departure.into_inner())
 }
 
-/// List the guilds that the shared bot serves for this tenant.
-#[utoipa::path(tag = "bots", responses((status = 200, body = Page<BoundGuild>)))]
+/// List the guilds that the shared bot serves for this tenant: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "bots", params(Paging), responses((status = 200, body = Page<BoundGuild>)))]
 #[get("/guilds")]
-pub async fn list_guilds(viewer: Viewer, state: Data<State>) -> Result<Json<Page<BoundGuild>>> {
-    let guilds = state.store().bound_guilds(&viewer.tenant).await?.into_iter();
-    guilds
+pub async fn list_guilds(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<BoundGuild>>> {
+    let guilds = state.store().bound_guilds_in(&viewer.tenant, &window::of(&paging)?).await?.into_iter();
+    let guilds = guilds
         .map(|row| Ok(BoundGuild { id: wire::word(&row.guild)?, name: row.name, bound_at: wire::time(row.bound_at) }))
-        .collect::<Result<_>>()
-        .map(Json)
+        .collect::<Result<Vec<_>>>()?;
+    Ok(Json(window::page(guilds, &paging, |guild| (&guild.name, guild.id.to_string()))))
 }
 
 /// Give a guild up. The shared bot leaves it, and pending work there is cancelled.

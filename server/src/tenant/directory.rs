@@ -31,28 +31,52 @@ const HOLDERS_NAMED: usize = 3;
 const LARGE: usize = 1000;
 pub(super) const KEPT_FOR: Duration = Duration::from_secs(30);
 
-type Entries = Arc<[DirectoryEntry]>;
+/// A page's avatars are asked for together, and should not each gather the directory to learn that it lacks one.
+const MISS_KEPT_FOR: Duration = Duration::from_secs(1);
 
-/// The large directories that were gathered lately, by tenant: a picker asks again with every letter.
+struct Gathered {
+    at: Instant,
+    entries: Vec<DirectoryEntry>,
+    /// For each person and chat, the id of a bot that has seen it and may be asked about it.
+    witnesses: HashMap<Id, String>,
+}
+
+/// The directories that were gathered lately, by tenant: a picker asks again with every letter.
 #[derive(Default)]
 pub struct Directories {
-    large: Mutex<HashMap<String, (Instant, Entries)>>,
+    recent: Mutex<HashMap<String, Arc<Gathered>>>,
     role_names: RoleNames,
 }
 
 impl Directories {
-    fn get(&self, tenant: &str) -> Option<Entries> {
-        let mut kept = self.large.lock();
-        kept.retain(|_, (gathered, _)| gathered.elapsed() < KEPT_FOR);
-        kept.get(tenant).map(|(_, entries)| Arc::clone(entries))
+    fn get(&self, tenant: &str) -> Option<Arc<Gathered>> {
+        let mut recent = self.recent.lock();
+        recent.retain(|_, gathered| gathered.at.elapsed() < KEPT_FOR);
+        recent.get(tenant).cloned()
     }
+}
 
-    fn keep(&self, tenant: &str, entries: Entries) -> Entries {
-        if entries.len() > LARGE {
-            self.large.lock().insert(tenant.to_owned(), (Instant::now(), Arc::clone(&entries)));
-        }
-        entries
+/// A tenant's directory: the recent one if that `will_do`.
+async fn directory(tenant: &str, state: &State, will_do: impl Fn(&Gathered) -> bool) -> Result<Arc<Gathered>> {
+    let recent = || state.directories.get(tenant).filter(|recent| will_do(recent));
+    if let Some(recent) = recent() {
+        return Ok(recent);
     }
+    let _lane = state.lanes.enter(tenant).await;
+    if let Some(recent) = recent() {
+        return Ok(recent);
+    }
+    let gathered = Arc::new(gather(tenant, state).await?);
+    state.directories.recent.lock().insert(tenant.to_owned(), Arc::clone(&gathered));
+    Ok(gathered)
+}
+
+/// The id of one of the tenant's bots that has seen a person or chat.
+pub(super) async fn witness(tenant: &str, state: &State, id: Id) -> Result<Option<String>> {
+    let will_do = |recent: &Gathered| {
+        recent.witnesses.contains_key(&id) || recent.entries.len() > LARGE || recent.at.elapsed() < MISS_KEPT_FOR
+    };
+    Ok(directory(tenant, state, will_do).await?.witnesses.get(&id).cloned())
 }
 
 /// List the people, chats, channels and roles that the bots have seen, by name.
@@ -65,21 +89,23 @@ pub async fn list_directory(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<DirectoryEntry>>> {
     let wanted = matcher(filter)?;
+    let known = directory(&viewer.tenant, &state, |recent| recent.entries.len() > LARGE).await?;
     let _lane = state.lanes.enter(&viewer.tenant).await;
-    let entries = match state.directories.get(&viewer.tenant) {
-        Some(entries) => entries,
-        None => state.directories.keep(&viewer.tenant, gather(&viewer.tenant, &state).await?),
-    };
-    web::block(move || wire::slice(entries.iter().filter(|entry| wanted(entry)).cloned(), &paging)).await?.map(Json)
+    let page = move || wire::slice(known.entries.iter().filter(|entry| wanted(entry)).cloned(), &paging);
+    web::block(page).await?.map(Json)
 }
 
-async fn gather(tenant: &str, state: &State) -> Result<Entries> {
+async fn gather(tenant: &str, state: &State) -> Result<Gathered> {
     let store = state.store();
     let (bots, slots) = (store.bots(tenant).await?, store.slots(tenant).await?);
     let (mut chats, mut guilds) = (Vec::new(), BTreeMap::new());
+    let mut directory = Directory::default();
     for bot in &bots {
         // Its token may be revoked, and each refusal counts towards a ban.
         let parked = slots.iter().any(|slot| slot.bot_id == bot.id && slot.parked);
+        if !parked {
+            directory.askable.insert(bot.name.clone(), bot.id.clone());
+        }
         for chat in store.chats(bot).await?.into_iter().filter(|chat| chat.present) {
             if !parked && let Ok(guild @ Id::DiscordGuild(_)) = chat.chat.parse() {
                 guilds.insert(guild, bot);
@@ -89,17 +115,17 @@ async fn gather(tenant: &str, state: &State) -> Result<Entries> {
     }
     let roles = state.directories.role_names.of(&state.gate, guilds).await;
     let (speakers, events) = (store.speakers(tenant, MOST_SEEN).await?, store.latest_events(tenant, MOST_SEEN).await?);
-    let entries = web::block(move || {
-        let mut directory = Directory::default();
+    let gathered = web::block(move || {
         chats.into_iter().for_each(|chat| directory.add_chat(chat));
         roles.iter().for_each(|(guild, roles)| directory.add_roles(*guild, roles));
         speakers.into_iter().for_each(|speaker| directory.add_speaker(speaker));
         events.iter().filter_map(|event| serde_json::from_str(event).ok()).for_each(|event| directory.add_event(event));
+        let witnesses = std::mem::take(&mut directory.witnesses);
         let mut entries: Vec<_> = directory.entries().collect();
         entries.sort_by_cached_key(|entry| (entry.name.is_empty(), entry.name.to_lowercase()));
-        entries.into()
+        Gathered { at: Instant::now(), entries, witnesses }
     });
-    Ok(entries.await?)
+    Ok(gathered.await?)
 }
 
 fn matcher(filter: DirectoryFilter) -> Result<impl Fn(&DirectoryEntry) -> bool> {
@@ -127,9 +153,18 @@ fn matcher(filter: DirectoryFilter) -> Result<impl Fn(&DirectoryEntry) -> bool> 
 struct Directory {
     known: BTreeMap<(Id, Option<Id>), DirectoryEntry>,
     holders: BTreeMap<(Id, Id), Vec<String>>,
+    /// The ids of the bots that are not parked, by name.
+    askable: HashMap<String, String>,
+    witnesses: HashMap<Id, String>,
 }
 
 impl Directory {
+    fn seen_by(&mut self, bot: &str, id: Id) {
+        if !self.witnesses.contains_key(&id) && self.askable.values().any(|askable| askable == bot) {
+            self.witnesses.insert(id, bot.to_owned());
+        }
+    }
+
     fn add(&mut self, kind: Kind, (id, chat): (Id, Option<Id>), name: String, detail: &str) -> &str {
         let new = || DirectoryEntry { id, kind, name: String::new(), detail: detail.to_owned(), chat };
         let entry = self.known.entry((id, chat)).or_insert_with(new);
@@ -141,6 +176,7 @@ impl Directory {
 
     fn add_chat(&mut self, chat: chats::Model) {
         let Ok(id) = chat.chat.parse() else { return };
+        self.seen_by(&chat.bot_id, id);
         let channels: Option<Vec<ChannelInfo>> = chat.channels.and_then(|json| serde_json::from_str(&json).ok());
         for channel in channels.into_iter().flatten() {
             self.add(Kind::Channel, (channel.id, Some(id)), channel.name, &chat.name);
@@ -157,11 +193,15 @@ impl Directory {
 
     fn add_speaker(&mut self, speaker: Speaker) {
         if let Some(id) = speaker.sender.parse().ok().filter(|id: &Id| id.is_user()) {
+            self.seen_by(&speaker.bot_id, id);
             self.add(Kind::Person, (id, None), speaker.name, &speaker.username);
         }
     }
 
-    fn add_event(&mut self, Event { sender, chat, channel, business, .. }: Event) {
+    fn add_event(&mut self, Event { bot, sender, chat, channel, business, .. }: Event) {
+        if let Some(bot) = self.askable.get(&bot).filter(|_| sender.id.is_user()).cloned() {
+            self.seen_by(&bot, sender.id);
+        }
         let kind = if sender.id.is_user() { Kind::Person } else { Kind::Chat };
         let name = self.add(kind, (sender.id, None), sender.name.clone(), &sender.name).to_owned();
         let Some(chat) = chat.filter(|_| !business) else { return };

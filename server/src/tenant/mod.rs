@@ -3,6 +3,7 @@
 mod activity;
 mod alerts;
 mod approvals;
+mod avatars;
 mod bot_status;
 mod bots;
 mod chats;
@@ -31,7 +32,7 @@ mod usage;
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
 
 pub use self::{
-    bot_status::slot_status,
+    avatars::Avatars,
     directory::Directories,
     policy::{Lanes, policy_schema},
     sandbox_control::SandboxControl,
@@ -79,6 +80,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(activity::download_audit)
         .service(remedies::list_remedies)
         .service(directory::list_directory)
+        .service(avatars::get_avatar)
         .service(usage::get_stats)
         .service(usage::get_usage)
         .service(usage::list_usage)

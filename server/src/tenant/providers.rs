@@ -7,32 +7,33 @@ use actix_web::{
     web::{Data, Json},
 };
 use postern_agent::{Endpoint, Kind, Line, Model, Role};
-use postern_api::{Page, Provider, ProviderKind, ProviderSettings, ProviderTest, ProviderTestResult};
+use postern_api::{Page, Paging, Provider, ProviderKind, ProviderSettings, ProviderTest, ProviderTestResult};
 use postern_store::{accounts, providers};
 use secrecy::SecretString;
 
 use crate::{
     auth::{Admin, Member, Viewer},
     error::{ApiError, Result},
-    input::{self, Name},
+    input::{self, Name, Params},
     state::State,
-    wire,
+    window, wire,
 };
 
+/// The dashboard holds them all, for its menus.
+const MOST_PROVIDERS: usize = 200;
 const TRIAL: &str = "This is a connection test. Answer in one short sentence.";
 
-/// List the model endpoints.
-#[utoipa::path(tag = "providers", responses((status = 200, body = Page<Provider>)))]
+/// List the model endpoints: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "providers", params(Paging), responses((status = 200, body = Page<Provider>)))]
 #[get("/providers")]
-pub async fn list_providers(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Provider>>> {
-    state
-        .store()
-        .providers(&viewer.tenant)
-        .await?
-        .into_iter()
-        .map(|provider| describe(provider, &viewer))
-        .collect::<Result<_>>()
-        .map(Json)
+pub async fn list_providers(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<Provider>>> {
+    let providers = state.store().providers_in(&viewer.tenant, &window::of(&paging)?).await?;
+    let providers = providers.into_iter().map(|provider| describe(provider, &viewer)).collect::<Result<Vec<_>>>()?;
+    Ok(Json(window::page(providers, &paging, |provider| (&provider.name, String::new()))))
 }
 
 /// Get a model endpoint, without its key.
@@ -51,6 +52,11 @@ pub async fn put_provider(
     name: Name,
     new: Json<ProviderSettings>,
 ) -> Result<Json<Provider>> {
+    let own = state.store().providers(&admin.tenant).await?;
+    if own.len() >= MOST_PROVIDERS && own.iter().all(|provider| provider.name != *name) {
+        let detail = format!("a tenant has at most {MOST_PROVIDERS} providers; remove one first");
+        return Err(ApiError::conflict("too_many_providers", detail));
+    }
     let Endpoint { kind, base_url, api_key, .. } = checked(&state, &admin.tenant, &name, &new).await?;
     let kind = match kind {
         Kind::OpenAi => "openai",
@@ -127,7 +133,7 @@ async fn checked(state: &State, tenant: &str, name: &str, settings: &ProviderSet
     if kind == Kind::Webhook {
         check_signing_secret(state, &base_url, api_key.as_ref())?;
     }
-    Ok(Endpoint { kind, base_url, api_key, trusted: false })
+    Ok(Endpoint { kind, base_url, api_key, trusted: false, confidential: false })
 }
 
 fn check_signing_secret(state: &State, url: &str, secret: Option<&SecretString>) -> Result<()> {

@@ -4,23 +4,31 @@ use actix_web::{
     HttpResponse, delete, get, post,
     web::{Data, Json},
 };
-use postern_api::{ApiToken, IssuedApiToken, NewApiToken, Page};
-use postern_store::accounts::{self, NewToken, Role};
+use postern_api::{ApiToken, IssuedApiToken, NewApiToken, Page, Paging};
+use postern_store::{
+    accounts::{NewToken, Role},
+    hosting::{TokenScope, Window},
+};
 use secrecy::ExposeSecret;
 
 use crate::{
     auth::{Credential, Member, Viewer},
     error::{ApiError, Result},
-    input::{Key, expiry, label},
+    input::{Key, Params, expiry, label},
     state::State,
-    wire,
+    window, wire,
 };
 
-/// List the caller's API tokens; for an admin, everyone's.
-#[utoipa::path(tag = "tokens", responses((status = 200, body = Page<ApiToken>)))]
+/// List the caller's API tokens; for an admin, everyone's: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "tokens", params(Paging), responses((status = 200, body = Page<ApiToken>)))]
 #[get("/tokens")]
-pub async fn list_tokens(viewer: Viewer, state: Data<State>) -> Result<Json<Page<ApiToken>>> {
-    let tokens = managed_by(&viewer, &state).await?.into_iter().map(|token| ApiToken {
+pub async fn list_tokens(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<ApiToken>>> {
+    let tokens = state.store().api_tokens_in(&viewer.tenant, managed_by(&viewer), &window::of(&paging)?).await?;
+    let tokens = tokens.into_iter().map(|token| ApiToken {
         id: token.id,
         name: token.name,
         role: wire::role(token.role),
@@ -28,7 +36,7 @@ pub async fn list_tokens(viewer: Viewer, state: Data<State>) -> Result<Json<Page
         created_at: wire::time(token.created_at),
         expires_at: token.expires_at.map(wire::time),
     });
-    Ok(Json(tokens.collect()))
+    Ok(Json(window::page(tokens.collect(), &paging, |token: &ApiToken| ("", token.id.clone()))))
 }
 
 /// Create an API token. Of tokens, only an admin's can, and what it creates expires no later than it does.
@@ -54,18 +62,19 @@ pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiTo
 #[utoipa::path(tag = "tokens", responses((status = 204)))]
 #[delete("/tokens/{id}")]
 pub async fn revoke_token(viewer: Viewer, state: Data<State>, id: Key<String>) -> Result<HttpResponse> {
-    let token = managed_by(&viewer, &state).await?.into_iter().find(|token| token.id == id.0);
+    let scope = managed_by(&viewer);
+    let scope = TokenScope { id: scope.id.or(Some(&id.0)), ..scope };
+    let tokens = state.store().api_tokens_in(&viewer.tenant, scope, &Window::default()).await?;
+    let token = tokens.into_iter().find(|token| token.id == id.0);
     state.store().revoke_api_token(&token.ok_or_else(|| ApiError::not_found("token"))?, &viewer.actor()).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
 /// Below admin, a person manages their own tokens, and a token only itself.
-async fn managed_by(member: &Member, state: &State) -> Result<Vec<accounts::ApiToken>> {
-    let mut tokens = state.store().api_tokens(&member.tenant).await?;
-    tokens.retain(|token| match &member.caller.credential {
-        _ if member.role == Role::Admin => true,
-        Credential::Session => token.user_id == member.caller.user.id,
-        Credential::Token(own) => token.id == own.id,
-    });
-    Ok(tokens)
+fn managed_by(member: &Member) -> TokenScope<'_> {
+    match &member.caller.credential {
+        _ if member.role == Role::Admin => TokenScope::default(),
+        Credential::Session => TokenScope { maker: Some(&member.caller.user.id), id: None },
+        Credential::Token(own) => TokenScope { maker: None, id: Some(&own.id) },
+    }
 }

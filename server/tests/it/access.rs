@@ -15,7 +15,7 @@ use crate::{
 const OF_A_TENANT: &str = "/api/v1/tenants/{tenant}";
 
 /// Each route of a tenant, and the least role that may call it.
-const LEAST_ROLES: [(&str, &str, Role); 102] = [
+const LEAST_ROLES: [(&str, &str, Role); 103] = [
     ("GET", "/alert-webhook", Admin),
     ("PUT", "/alert-webhook", Admin),
     ("DELETE", "/alert-webhook", Admin),
@@ -42,6 +42,7 @@ const LEAST_ROLES: [(&str, &str, Role); 102] = [
     ("GET", "/decisions/{id}/remedies", Viewer),
     ("POST", "/deletion", Admin),
     ("GET", "/directory", Viewer),
+    ("GET", "/directory/{id}/avatar", Viewer),
     ("GET", "/events", Viewer),
     ("GET", "/export", Admin),
     ("GET", "/guilds", Viewer),

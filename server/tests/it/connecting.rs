@@ -3,7 +3,7 @@
 use postern_api::Paging;
 use postern_policy::Platform;
 use postern_server::admin;
-use postern_store::accounts::Role;
+use postern_store::{Fence, accounts::Role, slots::Condition};
 use serde_json::{Value, json};
 
 use crate::support::{App, Caller, PUBLIC_URL, STRANGER, Tenant, dm, refusal, typed};
@@ -100,6 +100,38 @@ async fn an_install_binds_nothing_for_someone_who_is_no_longer_entitled() {
     signed_out.post("/api/v1/auth/sign-out", Value::Null).await.expect(204);
     assert_eq!(come_back(&signed_out, &back).await, "/back?error=signed_out");
     assert!(guilds(&tenant).await.is_empty());
+}
+
+#[tokio::test]
+async fn the_shared_bot_is_as_well_as_the_shards_that_hold_the_tenants_guilds() {
+    let (app, staff) = (with_hubs().await, admin::command_line());
+    let (store, hub) = (app.store(), app.gate.hub(Platform::Discord).await.unwrap().unwrap());
+    store.raise_shards(&hub, 2, &staff).await.unwrap();
+    let tenants = [app.tenant("on-first").await, app.tenant("on-second").await];
+    for (tenant, time) in tenants.iter().zip([2, 3]) {
+        app.gate.bind_guild(&tenant.id, postern_policy::Id::DiscordGuild(time << 22), "Club", &staff).await.unwrap();
+    }
+    let seen_with_second_shard = async |second: &str| {
+        for wanted in store.wanted_slots().await.unwrap() {
+            let slot = store.take_slot(&wanted, "worker").await.unwrap().unwrap();
+            let state = if slot.shard == 1 { second } else { "connected" }.to_owned();
+            let finding =
+                (state == "degraded").then(|| json!({ "code": "x", "message": "For staff", "fix": "" }).to_string());
+            let fence = Fence { bot_id: slot.bot_id, shard: slot.shard, epoch: slot.epoch };
+            let condition = Condition { state, finding, latency_ms: None, parked: false };
+            assert!(store.report_condition(&fence, slot.generation, &condition).await.unwrap());
+        }
+        assert_eq!(tenants[0].api.bot("postern").await.unwrap().status, "connected");
+        let bot = tenants[1].api.bots().await.unwrap().remove(0);
+        assert_eq!([&bot.status, &bot.slots[0].status], [second, second]);
+        bot.finding.map(|finding| finding.code)
+    };
+    app.with_live_worker("worker", async {
+        assert_eq!(seen_with_second_shard("connecting").await, None);
+        assert_eq!(seen_with_second_shard("degraded").await.unwrap(), "shared_bot_down");
+        assert_eq!(seen_with_second_shard("connected").await, None);
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -47,7 +47,7 @@ journey("an admin finds out what the bots did, why, and what it cost", async (sc
   await step("activity narrows by person and by place, and the address keeps that", async () => {
     await tab.goTo("Activity");
     await tab.fill("Person", "ben");
-    await tab.page.getByRole("listbox").getByRole("option").first().waitFor();
+    await tab.seesPicture(tab.page.getByRole("listbox").getByRole("option").first());
     await tab.inspect("activity-finder");
     await tab.field("Person").press("Enter");
     await onlyDecision(FORMULA);

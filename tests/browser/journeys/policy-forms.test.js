@@ -43,6 +43,13 @@ journey("a community manager runs the policy with no YAML", async (scene) => {
     await tab.sees("Only owners may talk", place(/^Example Guild/));
     await find(tab, "Who may talk", "ben");
     await tab.sees("Ben Example and owners may talk", place(/^Example Guild/));
+    await tab.seesPicture(setting("Who may talk").locator(".chip"));
+    await tab.fill("Who may talk", "example");
+    await tab.seesPicture(tab.page.getByRole("option", { name: /^Members of Example Guild/ }));
+    // She has no picture, so her initial stays.
+    await tab.page.getByRole("option", { name: /^Cleo/ }).locator(".avatar:has(img.error)", { hasText: "C" }).waitFor();
+    await tab.inspect("bot-chat-picker");
+    await tab.field("Who may talk").press("Escape");
     await tab.inspect("bot-chat");
   });
 

@@ -117,6 +117,12 @@ export class Dashboard {
     await this.#front.getByRole("listbox").getByRole("option", { name }).first().click();
   }
 
+  /** @param {Locator} within what shows an avatar, whose image must load and decode */
+  async seesPicture(within) {
+    const image = within.locator(".avatar img.load").first();
+    assert.equal(await image.evaluate((image) => image.naturalWidth), 64);
+  }
+
   /** @param {string} name of a link to a file, whose text is returned */
   async download(name) {
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.follow(name)]);

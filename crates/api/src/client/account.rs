@@ -4,7 +4,7 @@ use postern_policy::Platform;
 use reqwest::Method;
 
 use super::{Client, Result, TenantClient};
-use crate::{ApiToken, IssuedApiToken, Me, NewApiToken, NewTenant, SignInLink, SignInOptions, Tenant};
+use crate::{ApiToken, IssuedApiToken, Me, NewApiToken, NewTenant, Page, Paging, SignInLink, SignInOptions, Tenant};
 
 impl Client {
     /// How people sign in here.
@@ -42,6 +42,11 @@ impl TenantClient {
     /// The caller's API tokens; for an admin, everyone's.
     pub async fn tokens(&self) -> Result<Vec<ApiToken>> {
         self.call(Method::GET, &["tokens"]).items().await
+    }
+
+    /// A page of them.
+    pub async fn tokens_page(&self, paging: &Paging) -> Result<Page<ApiToken>> {
+        self.call(Method::GET, &["tokens"]).query(paging).read().await
     }
 
     /// Creates an API token.

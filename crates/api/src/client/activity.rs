@@ -39,6 +39,11 @@ impl TenantClient {
         self.call(Method::GET, &["directory"]).query(filter).query(paging).read().await
     }
 
+    /// Where the picture of a person or chat in the directory is, for a browser to load.
+    pub fn avatar_url(&self, id: postern_policy::Id) -> String {
+        self.call(Method::GET, &["directory", &id.to_string(), "avatar"]).address()
+    }
+
     /// The latest incidents, newest first.
     pub async fn incidents(&self) -> Result<Vec<Incident>> {
         self.call(Method::GET, &["incidents"]).items().await

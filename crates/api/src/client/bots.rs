@@ -3,7 +3,7 @@
 use reqwest::Method;
 
 use super::{Result, TenantClient};
-use crate::{Bot, BotChat, BotSettings, OwnerCode, OwnerCodeStatus};
+use crate::{Bot, BotChat, BotSettings, ChatFilter, OwnerCode, OwnerCodeStatus, Page, Paging};
 
 impl TenantClient {
     /// The tenant's bots.
@@ -39,6 +39,11 @@ impl TenantClient {
     /// The chats that a bot is in.
     pub async fn bot_chats(&self, name: &str) -> Result<Vec<BotChat>> {
         self.call(Method::GET, &["bots", name, "chats"]).items().await
+    }
+
+    /// A page of the chats that a bot is in.
+    pub async fn bot_chats_page(&self, name: &str, filter: &ChatFilter, paging: &Paging) -> Result<Page<BotChat>> {
+        self.call(Method::GET, &["bots", name, "chats"]).query(filter).query(paging).read().await
     }
 
     /// Makes a code that turns its sender into an owner. It replaces the bot's last one.

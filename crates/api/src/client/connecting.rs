@@ -22,6 +22,11 @@ impl TenantClient {
         self.call(Method::GET, &["guilds"]).items().await
     }
 
+    /// A page of them.
+    pub async fn bound_guilds_page(&self, paging: &Paging) -> Result<Page<BoundGuild>> {
+        self.call(Method::GET, &["guilds"]).query(paging).read().await
+    }
+
     /// Gives a guild up.
     pub async fn unbind_guild(&self, guild: Id) -> Result<()> {
         self.call(Method::DELETE, &["guilds", &guild.to_string()]).done().await

@@ -6,6 +6,8 @@ use crate::{Gate, GateError, Result, quotas::periods};
 
 /// The decision's reason for each quota that stops turns.
 const REASONS: [&str; 3] = ["quota_turns", "quota_tokens", "quota_storage"];
+/// Whatever the quota. The dashboard holds them all, for its menus.
+const MOST_BOTS: u64 = 200;
 /// How long a verdict is reused, and so how far a busy tenant can overshoot.
 const VERDICT_LIFE: Duration = Duration::from_secs(1);
 /// Measuring storage reads all of a tenant's texts.
@@ -23,12 +25,14 @@ pub struct QuotaUse {
 impl Gate {
     /// Refuses one more bot to a tenant that has all that it may.
     pub async fn check_bot_quota(&self, tenant: &str) -> Result<()> {
+        let bots = self.store.bots(tenant).await?.len() as u64;
         match self.store.quotas(tenant).await?.bots {
-            Some(limit) if self.store.bots(tenant).await?.len() as u64 >= limit.unsigned_abs() => {
-                Err(GateError::Quota(format!(
-                    "this tenant's quota of bots is {limit}; remove one, or ask the staff for more"
-                )))
+            _ if bots >= MOST_BOTS => {
+                Err(GateError::Quota(format!("a tenant has at most {MOST_BOTS} bots; remove one first")))
             }
+            Some(limit) if bots >= limit.unsigned_abs() => Err(GateError::Quota(format!(
+                "this tenant's quota of bots is {limit}; remove one, or ask the staff for more"
+            ))),
             _ => Ok(()),
         }
     }

@@ -136,6 +136,14 @@ impl Bot for Fenced {
         self.inner.role_names(guild).await
     }
 
+    /// A person's avatar is the same in every guild, so it tells nothing of another tenant's.
+    async fn avatar(&self, of: Id, largest: usize) -> Result<Option<Vec<u8>>, PlatformError> {
+        if !of.is_user() {
+            self.check(of).await?;
+        }
+        self.inner.avatar(of, largest).await
+    }
+
     async fn address_of(&self, place: Id) -> Result<Address, PlatformError> {
         self.check(place).await?;
         self.inner.address_of(place).await

@@ -1,4 +1,4 @@
-//! The files that people attach, and the images that bots upload.
+//! The files that people attach, their avatars, and the images that bots upload.
 
 use actix_web::{HttpRequest, HttpResponse, http::header, web};
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::refusal::invalid;
 use crate::{
+    avatar,
     exchange::Outcome,
     json::{from_form, merged, text},
     server::Shared,
@@ -36,6 +37,15 @@ pub async fn download(shared: web::Data<Shared>, request: HttpRequest) -> HttpRe
             .body(bytes),
         None => HttpResponse::NotFound().body("This content is no longer available."),
     }
+}
+
+/// An avatar or an icon. As on Discord's CDN, it needs its hash and no token.
+pub async fn picture(path: web::Path<(String, i64, String)>) -> HttpResponse {
+    let (folder, id, name) = path.into_inner();
+    if name.strip_suffix(".png").and_then(avatar::owner) != Some(id) {
+        return HttpResponse::NotFound().finish();
+    }
+    avatar::serve(id, folder == "avatars", header::ContentType::png())
 }
 
 /// The type of the image in a field that holds a data URI, such as `png`.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{files, permissions, polls, reactions};
 use crate::{
-    PlaceKind, Standing,
+    PlaceKind, Standing, avatar,
     clock::{self, iso, snowflake_time},
     json::{integer, merged, without_nulls},
     state::{Community, GuildRole, Message, Room, State, User},
@@ -18,7 +18,8 @@ fn ids(ids: impl IntoIterator<Item = i64>) -> Value {
 
 pub fn user(user: &User) -> Value {
     let common = json!({
-        "id": user.discord.to_string(), "username": user.username, "avatar": null, "discriminator": "0",
+        "id": user.discord.to_string(), "username": user.username, "discriminator": "0",
+        "avatar": avatar::key_of_user(user, user.discord),
         "global_name": user.label, "public_flags": 0, "flags": 0, "primary_guild": null,
     });
     if user.is_bot() {
@@ -127,14 +128,14 @@ pub fn guild(guild: &Community) -> Value {
     let own = json!({
         "id": guild.id.to_string(), "name": guild.label, "owner_id": guild.owner.discord.to_string(),
         "roles": roles(guild), "features": [], "emojis": guild.emojis, "stickers": guild.stickers,
-        "region": "deprecated",
+        "region": "deprecated", "icon": avatar::key(guild.id),
         "preferred_locale": "en-US", "afk_timeout": 300, "max_members": 500_000, "max_video_channel_users": 25,
         "max_stage_video_channel_users": 50, "widget_enabled": false, "premium_progress_bar_enabled": false,
         "nsfw": false,
     });
     let zero = "system_channel_flags verification_level default_message_notifications mfa_level nsfw_level \
         explicit_content_filter premium_tier premium_subscription_count";
-    let unset = "icon description home_header splash discovery_splash banner application_id afk_channel_id \
+    let unset = "description home_header splash discovery_splash banner application_id afk_channel_id \
         system_channel_id widget_channel_id max_presences vanity_url_code rules_channel_id safety_alerts_channel_id \
         public_updates_channel_id incidents_data";
     let zero = zero.split(' ').map(|field| (field, json!(0)));

@@ -87,10 +87,15 @@ pub fn application(state: &mut State, call: &Call) -> Outcome {
     }))
 }
 
+pub fn user(state: &mut State, call: &Call) -> Outcome {
+    Ok(objects::user(&*state.user_by_id(Platform::Discord, call.resource).ok_or(super::refusal::UNKNOWN_USER)?))
+}
+
 pub fn own_guilds(state: &mut State, call: &Call) -> Outcome {
     let summary = |guild: &Community| {
         json!({
-            "id": guild.id.to_string(), "name": guild.label, "icon": null, "banner": null, "owner": false,
+            "id": guild.id.to_string(), "name": guild.label, "banner": null, "owner": false,
+            "icon": crate::avatar::key(guild.id),
             "permissions": permissions::in_guild(guild, call.bot).to_string(), "features": [],
         })
     };

@@ -18,6 +18,7 @@ pub fn route(method: &str, path: &str) -> Option<(&'static str, u16, Handler)> {
         ("GET", "applications/@me") => ("get_my_application", 200, resources::application),
         ("GET", "oauth2/applications/@me") => ("get_my_oauth2_application", 200, resources::application),
         ("GET", "users/@me") => ("get_my_user", 200, |_, call| Ok(objects::own_user(call.bot))),
+        ("GET", "users/#") => ("get_user", 200, resources::user),
         ("GET", "users/@me/guilds") => ("list_my_guilds", 200, resources::own_guilds),
         ("DELETE", "users/@me/guilds/#") => ("leave_guild", 204, installs::leave),
         ("GET", "guilds/#/audit-logs") => ("list_guild_audit_log_entries", 200, installs::audit_log),

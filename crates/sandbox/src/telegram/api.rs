@@ -77,6 +77,7 @@ const METHODS: &[(&str, &[Target], Handler)] = &[
     ("sendPoll", MEDIA, media::send_poll),
     ("sendSticker", MEDIA, media::send_sticker),
     ("getStickerSet", PLAIN, media::sticker_set),
+    ("getUserProfilePhotos", PLAIN, files::profile_photos),
     ("getFile", PLAIN, files::get),
     ("createForumTopic", ACTION, topics::create),
     ("editForumTopic", ACTION, topics::edit),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{api::Call, business, events, objects, refusal, refusal_with};
+use super::{api::Call, business, events, files, objects, refusal, refusal_with};
 use crate::{
     ChatKind, Platform, Standing,
     exchange::Outcome,
@@ -105,8 +105,10 @@ pub fn get_chat(state: &mut State, call: &Call) -> Outcome {
     let pinned = last_pinned(state, &room).map(|(room, message)| objects::message(state, &room, &message));
     let permissions = state.chat_of(&room).map(|_| objects::default_permissions());
     let linked = state.chat_of(&room).and_then(Community::linked_channel);
-    let optional =
-        without_nulls(json!({"pinned_message": pinned, "permissions": permissions, "linked_chat_id": linked}));
+    let photo = state.chat_of(&room).map(|chat| files::chat_photo(chat.id));
+    let optional = without_nulls(
+        json!({"pinned_message": pinned, "permissions": permissions, "linked_chat_id": linked, "photo": photo}),
+    );
     Ok(merged(merged(objects::chat(state, &room), more), optional))
 }
 

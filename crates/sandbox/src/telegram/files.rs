@@ -1,13 +1,13 @@
-//! The photos and documents that people send.
+//! The photos and documents that people send, and those of their profiles.
 
 use actix_web::{HttpResponse, http::header::ContentType, web};
 use serde_json::{Value, json};
 
 use super::{api::Call, refusal};
 use crate::{
-    Platform,
+    Platform, avatar,
     exchange::Outcome,
-    json::{merged, text},
+    json::{integer, merged, text},
     server::Shared,
     state::{File, State},
 };
@@ -27,8 +27,26 @@ pub fn fields(file: &File) -> Value {
     }
 }
 
+pub fn profile_photos(state: &mut State, call: &Call) -> Outcome {
+    let user = integer(call.parameters, "/user_id").and_then(|id| state.user_by_id(Platform::Telegram, id));
+    let user = user.ok_or_else(|| refusal(400, "user not found"))?;
+    let photos = Vec::from_iter(avatar::key_of_user(&user, user.telegram).map(
+        |key| json!([{"file_id": key, "file_unique_id": key, "width": avatar::PIXELS, "height": avatar::PIXELS}]),
+    ));
+    Ok(json!({"total_count": photos.len(), "photos": photos}))
+}
+
+pub fn chat_photo(chat: i64) -> Value {
+    let key = avatar::key(chat);
+    json!({"small_file_id": key, "small_file_unique_id": key, "big_file_id": key, "big_file_unique_id": key})
+}
+
 pub fn get(state: &mut State, call: &Call) -> Outcome {
-    let (file, _) = state.file(text(call.parameters, "/file_id")).ok_or_else(|| refusal(400, "invalid file_id"))?;
+    let key = text(call.parameters, "/file_id");
+    if avatar::owner(key).is_some() {
+        return Ok(json!({"file_id": key, "file_unique_id": key, "file_path": format!("profile_photos/{key}.jpg")}));
+    }
+    let (file, _) = state.file(key).ok_or_else(|| refusal(400, "invalid file_id"))?;
     if file.size > MAX_DOWNLOAD_BYTES {
         return Err(refusal(400, "file is too big"));
     }
@@ -39,12 +57,14 @@ pub fn get(state: &mut State, call: &Call) -> Outcome {
 /// Telegram does not say what type a download has.
 pub async fn download(shared: web::Data<Shared>, path: web::Path<(String, String, String)>) -> HttpResponse {
     let (token, _, name) = path.into_inner();
+    let key = name.trim_end_matches(".jpg");
     let found = shared.worlds.bearer(Platform::Telegram, &token).ok().flatten().and_then(|bearer| {
         let state = bearer.world.lock();
-        state.file(name.trim_end_matches(".jpg")).filter(|_| !bearer.is_revoked(&state))
+        match avatar::owner(key) {
+            _ if bearer.is_revoked(&state) => None,
+            Some(id) => Some(avatar::serve(id, id > 0, ContentType::octet_stream())),
+            None => Some(HttpResponse::Ok().content_type(ContentType::octet_stream()).body(state.file(key)?.1)),
+        }
     });
-    match found {
-        Some((_, bytes)) => HttpResponse::Ok().content_type(ContentType::octet_stream()).body(bytes),
-        None => refusal(404, "").into(),
-    }
+    found.unwrap_or_else(|| refusal(404, "").into())
 }

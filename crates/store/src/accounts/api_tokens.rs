@@ -6,7 +6,8 @@ use secrecy::SecretString;
 use super::{Membership, Role, User};
 use crate::{Actor, Result, Store, digest, new_id, now, random_hex, storable};
 
-const SELECT: &str = "SELECT api_tokens.*, users.name AS user_name FROM api_tokens JOIN users ON users.id = user_id";
+pub(crate) const SELECT: &str =
+    "SELECT api_tokens.*, users.name AS user_name FROM api_tokens JOIN users ON users.id = user_id";
 
 /// A token, without its secret.
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]

@@ -1,6 +1,6 @@
 //! The people who use the dashboard and the API, and how they prove who they are.
 
-mod api_tokens;
+pub(crate) mod api_tokens;
 mod identities;
 mod invitations;
 mod links;

@@ -7,6 +7,8 @@ use crate::{Result, Store};
 /// Someone in the chat log, under their latest names.
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
 pub struct Speaker {
+    /// The bot that heard them last.
+    pub bot_id: String,
     pub sender: String,
     pub name: String,
     pub username: String,
@@ -25,7 +27,7 @@ impl Store {
 
     /// Those who spoke last in the chat log, newest first.
     pub async fn speakers(&self, tenant: &str, limit: u32) -> Result<Vec<Speaker>> {
-        let select = "SELECT sender, name, username FROM chat_log WHERE seq IN (SELECT MAX(seq) FROM chat_log
+        let select = "SELECT bot_id, sender, name, username FROM chat_log WHERE seq IN (SELECT MAX(seq) FROM chat_log
                 WHERE bot_id IN (SELECT id FROM bots WHERE tenant_id = $1) AND tier <> 'bot' GROUP BY sender)
             ORDER BY seq DESC LIMIT $2";
         let select = self.sql(select, [tenant.into(), i64::from(limit).into()]);

@@ -5,17 +5,18 @@ mod rail;
 mod serve;
 
 use leptos::prelude::*;
-use postern_api::BotChat;
+use postern_api::{BotChat, Page};
 
 use self::pane::pane;
 use self::rail::Rail;
-use super::chats_of;
+use super::chats_around;
 use crate::policy::form::path;
 use crate::policy::rule::Ladder;
 use crate::policy::{Drafter, Names};
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::Tenant;
+use crate::ui::Pager;
 
 /// In place of a chat's key: the bot's `default`, and a chat that is yet to be named.
 const DEFAULT: &str = "default";
@@ -36,7 +37,8 @@ struct Survey {
     bot: StoredValue<String>,
     draft: Drafter,
     names: Names,
-    seen: Remote<Vec<BotChat>>,
+    seen: Remote<Page<BotChat>>,
+    pager: Pager,
     chat: Memo<String>,
     channel: Memo<String>,
 }
@@ -53,7 +55,7 @@ impl Survey {
     }
 
     fn seen(self, chat: &str) -> Option<BotChat> {
-        self.seen.with(|seen| seen.iter().find(|one| one.id.to_string() == chat).cloned())?
+        self.seen.with(|seen| seen.items.iter().find(|one| one.id.to_string() == chat).cloned())?
     }
 
     fn ladder(self, chat: &str, channel: &str) -> Ladder {
@@ -113,8 +115,9 @@ pub fn Places(bot: String) -> impl IntoView {
     let (tenant, query, bot) = (Tenant::current(), Query::current(), StoredValue::new(bot));
     // A bot that has no token yet is in no chat, but the policy may name some.
     let connected = Memo::new(move |_| tenant.find_bot(|own| own.name == *bot.read_value()).map(|own| own.name));
-    let (draft, names, seen) = (Drafter::current(), Names::current(), chats_of(move || connected.get()));
-    let survey = Survey { bot, draft, names, seen, chat: query.text("chat"), channel: query.text("channel") };
+    let (draft, names, pager, chat) = (Drafter::current(), Names::current(), Pager::new(50), query.text("chat"));
+    let seen = chats_around(move || connected.get(), pager, move || chat.read().parse().ok());
+    let survey = Survey { bot, draft, names, seen, pager, chat, channel: query.text("channel") };
     let open = Memo::new(move |_| {
         let chat = survey.chat.get();
         let has_channels = !matches!(chat.as_str(), "" | DEFAULT) && survey.has_entry(&chat, "");

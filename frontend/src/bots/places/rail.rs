@@ -3,7 +3,7 @@ use postern_api::Role;
 
 use super::{ANY, DEFAULT, NEW, Survey, place_address};
 use crate::tenant::Tenant;
-use crate::ui::Pending;
+use crate::ui::{PageTurner, Pending};
 
 /// A link to each place, which says who may talk there. Only the open chat shows all of its channels.
 #[component]
@@ -40,7 +40,8 @@ pub fn Rail(survey: Survey) -> impl IntoView {
         places
     });
     let others = Memo::new(move |_| {
-        let (seen, served) = (survey.seen.get().into_iter().flatten().map(|chat| chat.id.to_string()), survey.chats());
+        let (seen, served) =
+            (survey.seen.get().into_iter().flat_map(|page| page.items).map(|chat| chat.id.to_string()), survey.chats());
         let others =
             seen.filter(|chat| !served.contains(chat)).chain(tenant.allows(Role::Editor).then(|| NEW.to_owned()));
         others.map(|chat| whole(&chat)).collect::<Vec<_>>()
@@ -56,6 +57,7 @@ pub fn Rail(survey: Survey) -> impl IntoView {
             {[link(whole("")), link(whole(DEFAULT))]}
             {group("Served", served)}
             {group("Not served", others)}
+            {move || survey.seen.with(|page| page.next.clone()).map(|next| view! { <PageTurner pager=survey.pager next /> })}
             <Pending remote=survey.seen />
         </nav>
     }

@@ -57,6 +57,7 @@ pub fn Items(of: &'static Collection, #[prop(optional)] base: Path) -> impl Into
     let set = move |key: &str, value: Value| write(path(&home.read_value(), &[key]), value);
 
     let row = move |(index, item, (heading, line)): (usize, Item, (String, String))| {
+        let picture = item.key.parse().ok().and_then(|id| Tenant::current().picture(id));
         let item = StoredValue::new(item);
         let remove = move || draft.add(task, vec![set(&item.read_value().key, Value::Null)], || ());
         let raise = move || {
@@ -67,7 +68,7 @@ pub fn Items(of: &'static Collection, #[prop(optional)] base: Path) -> impl Into
         let disabled = Signal::derive(move || task.is_running());
         view! {
             <li class="row">
-                {(!of.name.is_empty()).then(|| view! { <Avatar name=heading.clone() /> })}
+                {(!of.name.is_empty()).then(|| view! { <Avatar name=heading.clone() picture /> })}
                 <div class="grow"><strong>{heading}</strong><p class="small">{line}</p></div>
                 <Only role=Role::Editor>
                     <div class="cluster">

@@ -2,11 +2,11 @@ use leptos::prelude::*;
 use postern_api::engine::who::Place;
 
 use super::admitted::Admitted;
-use crate::bots::chats_of;
+use crate::bots::{CHATS_IN_A_MENU, chats_around};
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::Tenant;
-use crate::ui::{Empty, Glyph, Loaded, Pending, Select};
+use crate::ui::{Empty, Glyph, Loaded, Pager, Pending, Select};
 
 /// Who is admitted at the place that the address names.
 #[component]
@@ -29,10 +29,10 @@ fn AtPlaceOf(bot: String, bots: Signal<Vec<(String, String)>>) -> impl IntoView 
     let (tenant, query, bot) = (Tenant::current(), Query::current(), Signal::stored(bot));
     // A bot that has no token yet is in no chat, but the policy may name some.
     let connected = Memo::new(move |_| tenant.find_bot(|own| own.name == *bot.read()).map(|bot| bot.name));
-    let seen = chats_of(move || connected.get());
+    let seen = chats_around(move || connected.get(), Pager::new(CHATS_IN_A_MENU), move || query.get("chat"));
     let chats = Signal::derive(move || {
         let mut chats = vec![(String::new(), "Direct messages".to_owned())];
-        chats.extend(seen.get().into_iter().flatten().map(|chat| (chat.id.to_string(), chat.name)));
+        chats.extend(seen.get().into_iter().flat_map(|page| page.items).map(|chat| (chat.id.to_string(), chat.name)));
         let named =
             tenant.outline.with(|outline| outline.bots.get(&*bot.read()).map(|bot| bot.chats.clone())).flatten();
         for id in named.unwrap_or_default().into_keys().filter(|key| key.parse::<postern_api::engine::Id>().is_ok()) {
@@ -42,7 +42,7 @@ fn AtPlaceOf(bot: String, bots: Signal<Vec<(String, String)>>) -> impl IntoView 
         }
         chats
     });
-    let chat = Memo::new(move |_| seen.get()?.into_iter().find(|chat| Some(chat.id) == query.get("chat")));
+    let chat = Memo::new(move |_| seen.get()?.items.into_iter().find(|chat| Some(chat.id) == query.get("chat")));
     let channels = Signal::derive(move || {
         let named = chat
             .get()
