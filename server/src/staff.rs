@@ -17,6 +17,7 @@ use crate::{
     error::Result,
     input::{Key, Params},
     state::State,
+    window, wire,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -95,11 +96,16 @@ async fn raise_shards(
     admin::raise_shards(&state.gate, &bot.0, count.shards, &staff.0).await.map(done)
 }
 
-/// List the shared budgets that were used lately, the tightest first.
-#[utoipa::path(tag = "staff", responses((status = 200, body = Page<BudgetUse>)))]
+/// List the shared budgets that were used lately, the tightest first: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "staff", params(Paging), responses((status = 200, body = Page<BudgetUse>)))]
 #[get("/budgets")]
-async fn list_budgets(_staff: Staff, state: Data<State>) -> Result<Json<Page<BudgetUse>>> {
-    admin::budgets(&state.gate).await.map(whole)
+async fn list_budgets(
+    _staff: Staff,
+    state: Data<State>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<BudgetUse>>> {
+    let budgets = admin::budgets(&state.gate).await?;
+    if window::is_paged(&paging) { wire::slice(budgets, &paging).map(Json) } else { Ok(whole(budgets)) }
 }
 
 /// List the tenants: all at once, unless `limit` or `cursor` is given.

@@ -24,7 +24,7 @@ pub fn page<T>(items: Vec<T>, paging: &Paging, key: impl Fn(&T) -> (&str, String
     wire::page(items, paging, |last| BASE64.encode(serde_json::json!(key(last)).to_string()))
 }
 
-fn is_paged(paging: &Paging) -> bool {
+pub fn is_paged(paging: &Paging) -> bool {
     *paging != Paging::default()
 }
 

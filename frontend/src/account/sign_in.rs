@@ -36,11 +36,14 @@ pub fn SignIn() -> impl IntoView {
             </Show>
             <div class="stack" hidden=move || redeeming.is_running()>
                 <Loaded remote=options let:options>
-                    <SignInLinks platforms=options.platforms />
-                    <p class="small">
-                        "A one-time link signs you in. " <code>"postern serve"</code> " prints one as it starts, and "
-                        <code>"postern admin sign-in-link"</code> " makes a new one."
-                    </p>
+                    <SignInLinks platforms=options.platforms.clone() />
+                    <details open=options.platforms.is_empty()>
+                        <summary>"For whoever runs this installation"</summary>
+                        <p class="small example">
+                            "A one-time link signs you in. " <code>"postern serve"</code> " prints one as it starts, and "
+                            <code>"postern admin sign-in-link"</code> " makes a new one."
+                        </p>
+                    </details>
                 </Loaded>
             </div>
         </Lobby>

@@ -90,7 +90,7 @@ pub fn ApprovalRow(approval: Approval, open: RwSignal<Option<Approval>>) -> impl
                 <Headline title=tools name=requester_name picture=Tenant::current().picture(requester) place bot />
                 {unseen.then(|| view! { <Badge text="Not delivered" tone=Tone::Bad /> })}
                 <CardBadge state />
-                <span class="small roomy-only"><Time at /></span>
+                <span class="small roomy-only when"><Time at /></span>
             </button>
         </li>
     }

@@ -37,6 +37,9 @@ pub fn CardBadge(state: CardState) -> impl IntoView {
 /// The start of a list's row: what was asked, by whom, where and of which bot.
 #[component]
 pub fn Headline(title: String, name: String, picture: Option<String>, place: String, bot: String) -> impl IntoView {
+    // The chat's id ends the text, and is left to the details.
+    let ends_in_an_id = |(_, id): &(&str, &str)| id.trim_end_matches(')').parse::<Id>().is_ok();
+    let place = place.rsplit_once(" (").filter(ends_in_an_id).map_or(place.as_str(), |(name, _)| name).to_owned();
     view! {
         <Avatar name=name.clone() picture />
         <span class="grow">

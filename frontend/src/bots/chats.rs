@@ -35,6 +35,7 @@ pub fn chats_around(
             if id.is_some_and(|id| page.items.iter().all(|chat| chat.id != id)) {
                 page.items.extend(api.bot_chats_page(&bot, &ChatFilter { id }, &first(1)).await?.items);
             }
+            page.items.iter_mut().for_each(|chat| chat.channels.sort_by(|one, other| one.name.cmp(&other.name)));
             Ok(page)
         })
     })

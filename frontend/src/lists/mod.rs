@@ -13,16 +13,22 @@ use self::import::ImportCsv;
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::{Only, Tenant};
-use crate::ui::{Badge, Card, Empty, Glyph, Loaded, Page};
+use crate::ui::{Badge, Card, Empty, Glyph, Loaded, Page, PageTurner, Pager};
 
 /// The tenant's lists, and the entries of the one that the address names.
 #[component]
 pub fn Lists() -> impl IntoView {
     let (tenant, query) = (Tenant::current(), Query::current());
-    let lists = Remote::new(move || tenant.api.call(async |api| api.lists().await));
+    let pager = Pager::new(50);
+    let lists = Remote::new(move || {
+        let paging = pager.paging();
+        tenant.api.call(async move |api| api.lists_page(&paging).await)
+    });
     let open = Memo::new(move |_| {
-        let (lists, asked) = (lists.get()?, query.get::<String>("list"));
-        lists.iter().find(|list| Some(&list.name) == asked.as_ref()).or(lists.first()).map(|list| list.name.clone())
+        let page = lists.get()?;
+        let is_partial = page.next.is_some() || pager.paging().cursor.is_some();
+        let may_exist = |name: &String| is_partial || page.items.iter().any(|list| list.name == *name);
+        query.get("list").filter(may_exist).or_else(|| Some(page.items.first()?.name.clone()))
     });
     let row = move |ListInfo { name, entries }| {
         let own = StoredValue::new(name.clone());
@@ -47,10 +53,11 @@ pub fn Lists() -> impl IntoView {
             <div class="split lead" class:alone=move || open.read().is_none()>
                 <Card title="Your lists">
                     <Loaded remote=lists let:lists>
-                        {lists.is_empty().then(|| view! {
+                        {lists.items.is_empty().then(|| view! {
                             <Empty glyph=Glyph::LIST title="No lists yet" text="A list begins with the first person whom you put on it, here or through the API." />
                         })}
-                        <ul class="rows">{lists.into_iter().map(row).collect_view()}</ul>
+                        <ul class="rows">{lists.items.into_iter().map(row).collect_view()}</ul>
+                        <PageTurner pager next=lists.next />
                     </Loaded>
                 </Card>
                 {move || open.get().map(|list| view! { <Entries list /> })}

@@ -18,7 +18,7 @@ use crate::ui::Page;
 #[component]
 pub fn Models() -> impl IntoView {
     view! {
-        <Page title="Models" about="An endpoint serves models. An agent is one of those models, with its instructions and capabilities.">
+        <Page title="Models" about="Where your models are served, and the agents that use them.">
             <Endpoints />
             <Drafted><Items of=&AGENTS /></Drafted>
         </Page>

@@ -30,9 +30,9 @@ pub fn Overview() -> impl IntoView {
         Some(true) => view! { <Welcome /> }.into_any(),
         Some(false) => view! {
             <Page title="Overview" actions=TrendFilters>
-                <Trends />
-                <Waiting />
                 <Attention />
+                <Waiting />
+                <Trends />
                 <Health />
                 <Incidents />
                 <Recent />

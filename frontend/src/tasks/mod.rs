@@ -75,7 +75,7 @@ fn Row(task: TaskSummary) -> impl IntoView {
             <button class="row" on:click=move |_| query.set("task", &id)>
                 <Headline title name=requester_name picture=Tenant::current().picture(requester) place bot />
                 <StateBadge state />
-                <span class="small roomy-only"><Time at=created_at /></span>
+                <span class="small roomy-only when"><Time at=created_at /></span>
             </button>
         </li>
     }

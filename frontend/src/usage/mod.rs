@@ -40,7 +40,7 @@ pub fn UsagePage() -> impl IntoView {
     };
     let spans = Vec::from([7, 90, 365].map(|days| (days.to_string(), format!("Last {days} days"))));
     view! {
-        <Page title="Usage" about="The tokens that your agents used, and their cost at the prices that you enter. Days are UTC's." actions>
+        <Page title="Usage" about="Your agents' tokens by UTC day, and their cost at your prices." actions>
             <div class="inline-form filters" role="search">
                 <Filter label="Bot" key="bot" all="All bots" options=tenant.bot_options() />
                 <Filter label="Span" key="days" all="Last 30 days" options=spans />

@@ -25,7 +25,7 @@ impl Quota {
         let used = (self.in_words)(self.usage.used);
         self.usage
             .limit
-            .map_or_else(|| format!("{used}, no limit"), |limit| format!("{used} of {}", (self.in_words)(limit)))
+            .map_or_else(|| format!("{used} used, no limit"), |limit| format!("{used} of {}", (self.in_words)(limit)))
     }
 }
 
@@ -53,8 +53,8 @@ pub fn QuotaMeters(report: QuotaReport) -> impl IntoView {
         view! {
             <li class="quota">
                 <strong>{quota.name}</strong>
-                <Meter part=limit.map_or(0, |_| used) whole=limit.unwrap_or(0) tone />
                 <span class="small">{standing}</span>
+                {limit.map(|whole| view! { <Meter part=used whole tone /> })}
             </li>
         }
     };

@@ -31,11 +31,8 @@ const HOLDERS_NAMED: usize = 3;
 const LARGE: usize = 1000;
 pub(super) const KEPT_FOR: Duration = Duration::from_secs(30);
 
-/// A page's avatars are asked for together, and should not each gather the directory to learn that it lacks one.
-const MISS_KEPT_FOR: Duration = Duration::from_secs(1);
-
 struct Gathered {
-    at: Instant,
+    begun: Instant,
     entries: Vec<DirectoryEntry>,
     /// For each person and chat, the id of a bot that has seen it and may be asked about it.
     witnesses: HashMap<Id, String>,
@@ -51,7 +48,7 @@ pub struct Directories {
 impl Directories {
     fn get(&self, tenant: &str) -> Option<Arc<Gathered>> {
         let mut recent = self.recent.lock();
-        recent.retain(|_, gathered| gathered.at.elapsed() < KEPT_FOR);
+        recent.retain(|_, gathered| gathered.begun.elapsed() < KEPT_FOR);
         recent.get(tenant).cloned()
     }
 }
@@ -73,9 +70,10 @@ async fn directory(tenant: &str, state: &State, will_do: impl Fn(&Gathered) -> b
 
 /// The id of one of the tenant's bots that has seen a person or chat.
 pub(super) async fn witness(tenant: &str, state: &State, id: Id) -> Result<Option<String>> {
-    let will_do = |recent: &Gathered| {
-        recent.witnesses.contains_key(&id) || recent.entries.len() > LARGE || recent.at.elapsed() < MISS_KEPT_FOR
-    };
+    // A page's avatars are asked for together, so those that wait for one gathering share it.
+    let asked = Instant::now();
+    let will_do =
+        |recent: &Gathered| recent.witnesses.contains_key(&id) || recent.entries.len() > LARGE || recent.begun >= asked;
     Ok(directory(tenant, state, will_do).await?.witnesses.get(&id).cloned())
 }
 
@@ -96,7 +94,7 @@ pub async fn list_directory(
 }
 
 async fn gather(tenant: &str, state: &State) -> Result<Gathered> {
-    let store = state.store();
+    let (store, begun) = (state.store(), Instant::now());
     let (bots, slots) = (store.bots(tenant).await?, store.slots(tenant).await?);
     let (mut chats, mut guilds) = (Vec::new(), BTreeMap::new());
     let mut directory = Directory::default();
@@ -123,7 +121,7 @@ async fn gather(tenant: &str, state: &State) -> Result<Gathered> {
         let witnesses = std::mem::take(&mut directory.witnesses);
         let mut entries: Vec<_> = directory.entries().collect();
         entries.sort_by_cached_key(|entry| (entry.name.is_empty(), entry.name.to_lowercase()));
-        Gathered { at: Instant::now(), entries, witnesses }
+        Gathered { begun, entries, witnesses }
     });
     Ok(gathered.await?)
 }

@@ -17,17 +17,22 @@ use crate::{
     error::{ApiError, Result},
     input::{Key, Name, Params, expiry},
     state::State,
-    wire,
+    window, wire,
 };
 
 const LARGEST_FILE: usize = 4 << 20;
 
-/// List the lists that have entries.
-#[utoipa::path(tag = "lists", responses((status = 200, body = Page<ListInfo>)))]
+/// List the lists that have entries: all at once, unless `limit` or `cursor` is given.
+#[utoipa::path(tag = "lists", params(Paging), responses((status = 200, body = Page<ListInfo>)))]
 #[get("/lists")]
-pub async fn list_lists(viewer: Viewer, state: Data<State>) -> Result<Json<Page<ListInfo>>> {
-    let lists = state.store().lists(&viewer.tenant).await?.into_iter();
-    Ok(Json(lists.map(|list| ListInfo { name: list.list, entries: wire::number(list.entries) }).collect()))
+pub async fn list_lists(
+    viewer: Viewer,
+    state: Data<State>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<ListInfo>>> {
+    let lists = state.store().lists_in(&viewer.tenant, &window::of(&paging)?).await?.into_iter();
+    let lists = Vec::from_iter(lists.map(|list| ListInfo { name: list.list, entries: wire::number(list.entries) }));
+    Ok(Json(window::page(lists, &paging, |list| (&list.name, String::new()))))
 }
 
 /// List a list's entries, with those that lately expired.

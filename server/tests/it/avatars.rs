@@ -51,7 +51,7 @@ async fn each_platforms_people_and_chats_are_fetched_once() {
 }
 
 #[tokio::test]
-async fn no_platform_is_asked_about_someone_whom_the_tenant_has_not_seen() {
+async fn no_platform_is_asked_about_someone_until_the_tenant_has_seen_them() {
     let app = App::start().await;
     let ((tenant, pictured), other) = (acquainted(&app).await, app.tenant("other").await.with_bot().await);
     avatar(&tenant, &pictured[1]).await.expect(200);
@@ -60,6 +60,8 @@ async fn no_platform_is_asked_about_someone_whom_the_tenant_has_not_seen() {
         assert_eq!(avatar(asker, id).await.expect(204).header("cache-control"), "no-store");
     }
     assert_eq!([requests(&tenant), requests(&other)], asked);
+    app.log(&tenant, [json!({ "bot": "telegram", "text": "hi", "sender": { "id": dev.telegram_id } })]).await;
+    avatar(&tenant, &dev.telegram_id).await.expect(200);
     avatar(&tenant, "nobody").await.refused(422, "invalid_id");
 }
 

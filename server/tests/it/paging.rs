@@ -47,12 +47,13 @@ async fn pages_add_up_to_the_whole_even_where_names_repeat() {
             channels: None,
         };
         app.store().record_chat(&bot, seen).await.unwrap();
+        tenant.raw.put(&tenant.path(&format!("/lists/list-{number}/tg:user:5")), json!({})).await.expect(200);
         if number > 1 {
             tenant.raw.post(&tenant.path("/tokens"), json!({ "name": "ci", "role": "viewer" })).await.expect(201);
         }
     }
     let get = async |path: String| tenant.raw.get(&tenant.path(&path)).await;
-    for path in ["/bots", "/providers", "/tokens", "/guilds", "/bots/telegram/chats"] {
+    for path in ["/bots", "/providers", "/tokens", "/guilds", "/lists", "/bots/telegram/chats"] {
         let whole = get(path.into()).await.expect(200).json();
         assert_eq!((whole["items"].as_array().unwrap().len(), &whole["next"]), (55, &Value::Null), "{path}");
         let mut pages = vec![get(format!("{path}?limit=20")).await.json()];

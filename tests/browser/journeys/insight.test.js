@@ -123,7 +123,7 @@ journey("an admin finds out what the bots did, why, and what it cost", async (sc
 
   await step("the audit log has all of it", async () => {
     await tab.goTo("Audit log");
-    await tab.sees("tenant.export");
+    await tab.sees("Exported the data");
     await tab.inspect("audit");
     assert.ok((await tab.download("Download CSV")).includes(world.person("ben").discord_id));
   });

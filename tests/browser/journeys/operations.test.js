@@ -117,8 +117,8 @@ journey("a tenant looks after its bots, and staff after the installation", async
     await tab.closed();
     await tab.sees("Draining", tab.row("worker-1", tab.section("Workers")));
     await tab.goTo("Audit log");
-    for (const action of ["restart", "move", "trace", "suspend", "resume", "drain"]) {
-      await tab.sees(new RegExp(`\\.${action}$`), tab.page.getByRole("table"));
+    for (const action of ["Restarted", "Moved", "Traced", "Suspended", "Resumed", "Drained"]) {
+      await tab.sees(new RegExp(`^${action} `), tab.page.getByRole("table"));
     }
     await tab.inspect("staff-audit");
   });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 
 import { Dashboard } from "../support/dashboard.js";
 import { journey, settleIn, starterPolicy } from "../support/journey.js";
+import { until } from "../support/wait.js";
 import { enter, find, saveToDraft } from "./pickers.js";
 
 const MARKUP = "<img src=x> & co";
@@ -150,6 +151,11 @@ journey("a community manager runs the policy with no YAML", async (scene) => {
     await enter(tab, "Tokens a month", "5000000");
     await tab.follow("Direct messages");
     await tab.field("Offer pairing").check();
+    await tab.inspect("policy-dms");
+    for (const [name, shot] of [["Default rule", "policy-default"], ["Budget", "policy-budget"]]) {
+      await tab.follow(name);
+      await tab.inspect(shot);
+    }
     await tab.follow("Tests");
     await tab.press("Edit");
     await tab.fill("Name", "Cleo stays out");
@@ -230,5 +236,22 @@ journey("a community manager runs the policy with no YAML", async (scene) => {
     await tab.publishWidening();
     await tab.sees("Published", tab.row("Let the guild in"));
     assert.deepEqual((await inForce()).bots.discord.chats[guild].members, [ben, `member-of:${guild}`]);
+  });
+
+  await step("the rail pages a bot's many chats, and a link opens one on any page", async () => {
+    const names = Array.from({ length: 55 }, (_, number) => `zone-${100 + number}`);
+    for (const name of names) {
+      await world.change("add_chat", { name, kind: "guild" });
+      await world.change("set_member", { chat: name, who: "discord", standing: "member", by: "ada" });
+    }
+    await until("the last chat", async () => (await tab.call("GET", "/bots/discord/chats")).includes("zone-154"));
+    await openBot("Discord");
+    await place(/^Example Zone-100/).waitFor();
+    assert.equal(await place(/^Example Zone-154/).count(), 0);
+    await tab.press("Next");
+    await place(/^Example Zone-154/).click();
+    await tab.page.reload();
+    await tab.page.getByRole("heading", { name: "Example Zone-154" }).waitFor();
+    await tab.inspect("bot-many-chats");
   });
 });

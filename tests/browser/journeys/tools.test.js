@@ -141,6 +141,8 @@ journey("an admin gives an agent tools, and decides what it may do with them", a
     await tab.follow("Decided");
     await tab.sees("Denied", tab.page.getByRole("list", { name: "Approvals" }));
     await tab.inspect("approvals-decided");
+    await tab.follow("Pairings");
+    await tab.inspect("approvals-pairings");
   });
 
   await step("its task shows the call and its result, and is downloaded", async () => {

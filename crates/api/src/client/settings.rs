@@ -40,6 +40,11 @@ impl TenantClient {
         self.call(Method::GET, &["lists"]).items().await
     }
 
+    /// A page of them.
+    pub async fn lists_page(&self, paging: &Paging) -> Result<Page<ListInfo>> {
+        self.call(Method::GET, &["lists"]).query(paging).read().await
+    }
+
     /// A list's entries.
     pub async fn list_entries(&self, list: &str, paging: &Paging) -> Result<Page<ListEntry>> {
         self.call(Method::GET, &["lists", list]).query(paging).read().await

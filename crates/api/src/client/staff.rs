@@ -55,6 +55,11 @@ impl StaffClient {
         self.call(Method::GET, &["budgets"]).items().await
     }
 
+    /// A page of them.
+    pub async fn budgets_page(&self, paging: &Paging) -> Result<Page<BudgetUse>> {
+        self.call(Method::GET, &["budgets"]).query(paging).read().await
+    }
+
     /// Every tenant.
     pub async fn tenants(&self) -> Result<Vec<TenantOverview>> {
         self.call(Method::GET, &["tenants"]).items().await

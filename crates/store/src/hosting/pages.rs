@@ -7,7 +7,7 @@ use crate::{
     accounts::{ApiToken, api_tokens},
     bots, chats,
     hubs::BoundGuild,
-    providers,
+    lists, providers,
 };
 
 /// Part of a collection that is ordered by a name and then an id. The default is all of it.
@@ -16,12 +16,6 @@ pub struct Window {
     /// The name and the id of the row before the first. Each is empty where the order has none.
     pub after: (String, String),
     pub rows: Option<u32>,
-}
-
-impl Window {
-    pub(super) fn limit(&self) -> i64 {
-        self.rows.map_or(i64::MAX, i64::from)
-    }
 }
 
 /// Narrows a tenant's API tokens. The default is all of them.
@@ -41,6 +35,13 @@ impl Store {
     /// A tenant's providers, by name.
     pub async fn providers_in(&self, tenant: &str, window: &Window) -> Result<Vec<providers::Model>> {
         let select = "SELECT * FROM providers WHERE tenant_id = $1 AND name > $2 ORDER BY name";
+        self.rows_in(window, select, [tenant.into(), (&window.after.0).into()]).await
+    }
+
+    /// A tenant's lists that have entries, by name.
+    pub async fn lists_in(&self, tenant: &str, window: &Window) -> Result<Vec<lists::Summary>> {
+        let select = "SELECT list, COUNT(*) AS entries FROM list_entries WHERE tenant_id = $1 AND list > $2
+            GROUP BY list ORDER BY list";
         self.rows_in(window, select, [tenant.into(), (&window.after.0).into()]).await
     }
 
@@ -76,7 +77,7 @@ impl Store {
         select: &str,
         values: impl IntoIterator<Item = Value>,
     ) -> Result<Vec<T>> {
-        let select = self.sql(&format!("{select} LIMIT {}", window.limit()), values);
+        let select = self.sql(&format!("{select} LIMIT {}", window.rows.map_or(i64::MAX, i64::from)), values);
         Ok(T::find_by_statement(select).all(&self.reader).await?)
     }
 }

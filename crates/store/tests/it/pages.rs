@@ -25,6 +25,7 @@ async fn a_tenants_collections_go_on_after_a_row(db: Db) {
         db.bind_guild(&bot, id, "same", &actor()).await.unwrap();
         let settings = providers::Settings { kind: "openai", base_url: "https://a.invalid", api_key: None };
         db.put_provider(tenant, id, settings, &actor()).await.unwrap();
+        db.import_list(tenant, id, [("tg:user:1".into(), None)].into(), &actor()).await.unwrap();
         let token = NewToken { name: id, role: Role::Viewer, expires_at: None };
         tokens.push(db.create_api_token(tenant, &user, token, &actor()).await.unwrap().id);
     }
@@ -34,6 +35,7 @@ async fn a_tenants_collections_go_on_after_a_row(db: Db) {
     assert_eq!(db.providers_in(tenant, &after("a", "")).await.unwrap(), db.providers(tenant).await.unwrap()[1..2]);
     assert_eq!(db.bots_in(tenant, &all).await.unwrap(), std::slice::from_ref(&bot));
     assert_eq!(db.bots_in(tenant, &after("nova", "")).await.unwrap(), []);
+    assert_eq!(db.lists_in(tenant, &after("a", "")).await.unwrap()[0].list, "b");
     let [own, others] = [user.id.as_str(), "another"].map(|maker| TokenScope { maker: Some(maker), id: None });
     assert_eq!(db.api_tokens_in(tenant, own, &after("", &tokens[0])).await.unwrap()[0].name, "b");
     assert_eq!(db.api_tokens_in(tenant, others, &all).await.unwrap(), []);

@@ -73,8 +73,8 @@ pub fn Items(of: &'static Collection, #[prop(optional)] base: Path) -> impl Into
                 <Only role=Role::Editor>
                     <div class="cluster">
                         {(of.ordered && index > 0).then(|| view! { <Button label="Move up" look="quiet" disabled on_press=raise /> })}
-                        <Button label="Remove" look="quiet" disabled on_press=remove />
                         <Button label="Edit" disabled on_press=move || editing.set(Some(item.get_value())) />
+                        <Button label="Remove" look="quiet" disabled on_press=remove />
                     </div>
                 </Only>
             </li>

@@ -19,7 +19,7 @@ pub static AGENTS: Collection = Collection {
             .blank("None")
             .hint("It is offered only the tools of these."),
         Spec::new("value.fallback", "Fallback model", MODEL).blank("None").hint("Tried when the first one fails."),
-        Spec::new("value.max_steps", "Most steps in a task", Kind::Number),
+        Spec::new("value.max_steps", "Most steps in a task", Kind::Number).blank("12"),
         Spec::new("value.memory.write", "Memory that it writes", Kind::Text)
             .blank("None")
             .hint("Agents that name the same memory share what is in it."),

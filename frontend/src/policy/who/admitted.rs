@@ -14,7 +14,8 @@ const VERDICTS: [(Verdict, &str); 3] =
 pub fn Admitted(admissions: Admissions, heading: fn(&Access) -> &String, nobody: &'static str) -> impl IntoView {
     let names = Names::current();
     let row = |access: Access| {
-        let title = heading(&access).clone();
+        let title = heading(&access);
+        let title = title.strip_prefix("any ").map_or_else(|| title.clone(), |rest| format!("Any {rest}"));
         let tools = VERDICTS.into_iter().filter_map(|(verdict, label)| {
             let names = access.capabilities.iter().filter(|(_, own)| **own == verdict).map(|(name, _)| name.clone());
             names_row(label, names.collect())

@@ -81,7 +81,8 @@ fn paint(number: u32, line: &str, problem: Option<&Problem>) -> impl IntoView + 
     view! {
         <div class="editor-line" class:faulty=problem.is_some()>
             <span class="number">{number}</span>
-            <code><span class="key">{key.to_owned()}</span>{value.to_owned()}<span class="comment">{comment.to_owned()}</span>{error}</code>
+            <code><span class="key">{key.to_owned()}</span>{value.to_owned()}<span class="comment">{comment.to_owned()}</span></code>
+            {error}
         </div>
     }
 }

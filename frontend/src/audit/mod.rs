@@ -1,11 +1,13 @@
 //! Who changed what.
 
+mod wording;
+
 use leptos::prelude::*;
 use postern_api::AuditEntry;
 
 use crate::remote::Remote;
 use crate::tenant::Tenant;
-use crate::ui::{FileLink, Glyph, Page, PagedTable, Pager, Prose, Time, Verbatim};
+use crate::ui::{Avatar, FileLink, Glyph, Page, PagedTable, Pager, Prose, Time, Verbatim};
 
 /// The tenant's audit log.
 #[component]
@@ -29,14 +31,14 @@ pub fn AuditLog(entries: Remote<postern_api::Page<AuditEntry>>, pager: Pager) ->
     let row = |AuditEntry { at, actor, action, subject, detail, .. }| {
         view! {
             <tr>
-                <td class="muted"><Time at /></td>
-                <td><Verbatim text=actor /></td>
-                <td><code>{action}</code></td>
+                <td><span class="person"><Avatar name=actor.clone() /><Verbatim text=actor /></span></td>
+                <td><strong title=action.clone()>{wording::deed(&action)}</strong></td>
                 <td class="roomy"><Verbatim text=subject /><p class="small"><Prose text=detail /></p></td>
+                <td class="small"><Time at /></td>
             </tr>
         }
         .into_any()
     };
     let empty = (Glyph::RECORD, "Nothing yet", "Changes are listed here as they are made.");
-    view! { <PagedTable remote=entries pager columns=&["When", "Who", "Action", "Subject"] row empty /> }
+    view! { <div class="audit"><PagedTable remote=entries pager columns=&["Who", "Action", "Subject", "When"] row empty /></div> }
 }

@@ -1,0 +1,58 @@
+use crate::words;
+
+const DEEDS: [(&str, &str); 46] = [
+    ("alerts.remove", "Removed the alert webhook"),
+    ("alerts.set", "Set the alert webhook"),
+    ("bot.connect", "Connected a bot"),
+    ("bot.delete", "Removed a bot"),
+    ("bot.owner_code", "Made an owner's code"),
+    ("bot.remove_webhook", "Removed a bot's webhook"),
+    ("bot.restart", "Restarted a bot"),
+    ("bot.shards", "Raised a bot's shards"),
+    ("bot.start_managed", "Began to create a bot"),
+    ("chat.leave", "Left a chat"),
+    ("chat.trace", "Traced a chat"),
+    ("guild.bind", "Added a server"),
+    ("guild.unbind", "Gave up a server"),
+    ("identity.link", "Linked an account"),
+    ("identity.unlink", "Unlinked an account"),
+    ("invitation.create", "Made an invitation"),
+    ("invitation.revoke", "Revoked an invitation"),
+    ("list.add", "Added to a list"),
+    ("list.import", "Imported a list"),
+    ("list.remove", "Removed from a list"),
+    ("mcp_server.delete", "Removed an MCP server"),
+    ("mcp_server.put", "Saved an MCP server"),
+    ("member.join", "Joined the team"),
+    ("member.remove", "Removed a member"),
+    ("member.set_role", "Set a member's role"),
+    ("model.offer", "Offered a model"),
+    ("model.withdraw", "Withdrew the model"),
+    ("pairing.deny", "Denied a pairing"),
+    ("person.erase", "Erased a person's data"),
+    ("policy.publish", "Published the policy"),
+    ("prices.set", "Set the prices"),
+    ("proposal.create", "Proposed a change"),
+    ("provider.delete", "Removed an endpoint"),
+    ("provider.put", "Saved an endpoint"),
+    ("quotas.set", "Set quotas"),
+    ("sign_in_link.create", "Made a sign-in link"),
+    ("slot.move", "Moved a slot"),
+    ("task.stop", "Stopped a task"),
+    ("tenant.create", "Created the tenant"),
+    ("tenant.export", "Exported the data"),
+    ("tenant.resume", "Resumed the tenant"),
+    ("tenant.suspend", "Suspended the tenant"),
+    ("terms.set", "Set the terms"),
+    ("token.create", "Created an API token"),
+    ("token.revoke", "Revoked an API token"),
+    ("worker.drain", "Drained a worker"),
+];
+
+/// An action, as people read it. One such as `proposal.approved` reads well enough without its dot.
+pub fn deed(action: &str) -> String {
+    match DEEDS.iter().find(|(own, _)| *own == action) {
+        Some((_, deed)) => (*deed).to_owned(),
+        None => words::label(&action.replace('.', if action.starts_with("tool.") { ": " } else { " " })),
+    }
+}
