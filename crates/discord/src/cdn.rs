@@ -2,15 +2,12 @@
 
 use url::Url;
 
-use crate::DEFAULT_ORIGIN;
-
 const CDN: &str = "https://cdn.discordapp.com";
 const CDN_ORIGINS: [&str; 2] = [CDN, "https://media.discordapp.net"];
 
 /// The origin of the images that `api` names by their hash. A stand-in for Discord serves its own.
 pub(crate) fn beside(api: &Url) -> String {
-    let origin = api.origin().ascii_serialization();
-    if origin == DEFAULT_ORIGIN { CDN.to_owned() } else { origin }
+    if api.host_str() == Some("discord.com") { CDN.to_owned() } else { api.origin().ascii_serialization() }
 }
 
 pub(crate) fn is_discords(url: &Url, api: &Url) -> bool {

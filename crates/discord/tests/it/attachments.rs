@@ -5,7 +5,7 @@ use url::Url;
 
 use crate::{
     asker::PNG,
-    cdn::is_discords,
+    cdn::{self, is_discords},
     rig::{Rig, bot_at},
 };
 
@@ -52,4 +52,11 @@ fn only_the_cdn_and_the_configured_origin_are_discords() {
     ] {
         assert_eq!(is_discords(&Url::parse(url).unwrap(), &api), expected, "{url}");
     }
+}
+
+#[test]
+fn avatars_come_from_discords_cdn_unless_the_api_is_a_stand_in() {
+    let beside = |api: &str| cdn::beside(&api.parse().unwrap());
+    assert_eq!(beside(postern_discord::DEFAULT_ORIGIN), "https://cdn.discordapp.com");
+    assert_eq!(beside("http://127.0.0.1:8090/"), "http://127.0.0.1:8090");
 }

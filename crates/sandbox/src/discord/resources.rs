@@ -5,11 +5,14 @@ use serde_json::{Value, json};
 use super::{
     account::DAILY_IDENTIFIES,
     gateway, objects, permissions,
-    refusal::{INVALID_RECIPIENT, MISSING_ACCESS, UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MEMBER, WRONG_CHANNEL_TYPE},
+    refusal::{
+        INVALID_RECIPIENT, MISSING_ACCESS, UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MEMBER, UNKNOWN_USER,
+        WRONG_CHANNEL_TYPE,
+    },
     rest::Call,
 };
 use crate::{
-    PlaceKind, Platform, clock,
+    PlaceKind, Platform, avatar, clock,
     exchange::Outcome,
     json::{flag, integer, merged},
     state::{Community, Room, State},
@@ -88,14 +91,15 @@ pub fn application(state: &mut State, call: &Call) -> Outcome {
 }
 
 pub fn user(state: &mut State, call: &Call) -> Outcome {
-    Ok(objects::user(&*state.user_by_id(Platform::Discord, call.resource).ok_or(super::refusal::UNKNOWN_USER)?))
+    let user = state.user_by_id(Platform::Discord, call.resource).ok_or(UNKNOWN_USER)?;
+    Ok(objects::user(&user))
 }
 
 pub fn own_guilds(state: &mut State, call: &Call) -> Outcome {
     let summary = |guild: &Community| {
         json!({
             "id": guild.id.to_string(), "name": guild.label, "banner": null, "owner": false,
-            "icon": crate::avatar::key(guild.id),
+            "icon": avatar::key(guild.id),
             "permissions": permissions::in_guild(guild, call.bot).to_string(), "features": [],
         })
     };
