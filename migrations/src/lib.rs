@@ -7,6 +7,7 @@ mod m0002_accounts;
 mod m0003_tasks;
 mod m0004_chat_commands;
 mod m0005_hosting;
+mod m0006_sources;
 mod shapes;
 
 use sea_orm_migration::{prelude::*, sea_orm::ConnectionTrait, seaql_migrations};
@@ -23,6 +24,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0003_tasks::Migration),
             Box::new(m0004_chat_commands::Migration),
             Box::new(m0005_hosting::Migration),
+            Box::new(m0006_sources::Migration),
         ]
     }
 

@@ -26,7 +26,7 @@ use postern_agent::{Models, mcp::Mcp};
 use postern_cluster::{Budget, Notice, Rate};
 use postern_gate::{Gate, POLICY_UNREADABLE, Result};
 use postern_store::{new_id, now};
-use postern_tasks::{Agents, Interrupts};
+use postern_tasks::{Agents, Interrupts, fire_schedules};
 use tokio::time::{sleep, timeout};
 use tokio_util::{
     sync::CancellationToken,
@@ -38,6 +38,7 @@ pub use crate::heartbeat::DatabaseHung;
 /// How long a worker that is stopping lets its turns finish. Any still running are started again by the next holder.
 const LONGEST_DRAIN: Duration = Duration::from_secs(25);
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
+const LOOK_AT_SCHEDULES_EVERY: Duration = Duration::from_secs(2);
 
 /// One run of a worker.
 pub struct Worker {
@@ -84,6 +85,7 @@ impl Worker {
         };
         let mut beating = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&self).keep_beating()));
         let _sweeping = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&self).keep_sweeping()));
+        let _firing = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&self).keep_firing()));
         tokio::select! {
             () = work => drop(beating),
             _ = &mut beating => return Err(DatabaseHung),
@@ -96,6 +98,16 @@ impl Worker {
         timeout(Duration::from_secs(3), sign_off).await.ok();
         tracing::info!(worker = self.id, "the worker has stopped");
         Ok(())
+    }
+
+    async fn keep_firing(self: Arc<Self>) {
+        loop {
+            sleep(LOOK_AT_SCHEDULES_EVERY).await;
+            // While the database is away, they stay due.
+            for bot in fire_schedules(&self.gate, &self.id).await.unwrap_or_default() {
+                self.gate.cluster.publish(Notice::Work { bot }).await;
+            }
+        }
     }
 
     /// One worker of the fleet at a time expires cards and deletes what has aged out.

@@ -83,6 +83,10 @@ pub(crate) async fn run(worker: Arc<Worker>) {
                     worker.agents.interrupts.send(&task);
                     Ok(())
                 }
+                Ok(Notice::Withdrawn { tenant }) => {
+                    worker.agents.interrupts.send_to_all(&tenant);
+                    Ok(())
+                }
                 // Notices come in bursts, and one look serves them all.
                 Ok(Notice::Fleet) | Err(RecvError::Lagged(_)) => {
                     if this.slots_due > Instant::now() {

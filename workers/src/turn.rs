@@ -108,6 +108,10 @@ impl Conversation {
         if let Some(taken_over) = turn.take_over().await? {
             return Ok(taken_over);
         }
+        let seqs = rows.iter().map(|row| row.seq).collect();
+        if let Some(schedule) = last.schedule.clone() {
+            return turn.start_scheduled(&schedule, Request { seqs, earlier: Vec::new(), last }).await;
+        }
 
         let Rechecked { event, ruling, in_doubt } = gate.recheck(bot, policy, &last.message.event).await?;
         // The group has become a supergroup meanwhile.
@@ -120,10 +124,12 @@ impl Conversation {
         match (ruling.outcome, event.command.as_deref()) {
             (Outcome::Answer, _) => {
                 let earlier = admitted.into_iter().map(|admitted| admitted.message).collect();
-                let request = Request { seqs: rows.iter().map(|row| row.seq).collect(), earlier, last };
+                let request = Request { seqs, earlier, last };
                 turn.start(request, Standing { head: Arc::clone(head), event, in_doubt }).await
             }
-            (Outcome::Command, Some(command)) => Ok(self.run_command(command, &last, head, &ruling).await?.into()),
+            (Outcome::Command, Some(command)) => {
+                Ok(self.run_command(turn, command, &last, head, &ruling).await?.into())
+            }
             _ if in_doubt => {
                 let cause = "the platform did not say whether the sender is still admitted".to_owned();
                 gate.note_incident(bot, "lookup_failed", &cause);

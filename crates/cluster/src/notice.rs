@@ -16,6 +16,8 @@ pub enum Notice {
     Tasks { tenant: String },
     /// Someone stopped, paused or steered a task that may be running.
     Interrupt { task: String },
+    /// Something was deleted that a tenant's running tasks may be using.
+    Withdrawn { tenant: String },
 }
 
 /// How many notices a slow listener may fall behind before it loses some.

@@ -77,6 +77,20 @@ pub(crate) fn in_channel(
     permissions
 }
 
+/// Whether every member can read a channel, or a thread of `parent`, whatever roles they have.
+pub(crate) fn is_open_to_all(guild: &Guild, channel: &Channel, parent: Option<&Channel>) -> bool {
+    let Some(overwrites) = &parent.unwrap_or(channel).permission_overwrites else { return false };
+    let mut to_read = Permissions::VIEW_CHANNEL | Permissions::READ_MESSAGE_HISTORY;
+    to_read.set(Permissions::CONNECT, matches!(channel.kind, ChannelType::Voice | ChannelType::Stage));
+    let everyone = guild.id.everyone_role();
+    let granted = guild.roles.iter().filter(|role| role.id == everyone).map(|role| role.permissions);
+    let allowed =
+        overwrites.iter().filter(|overwrite| overwrite.is_for_role(everyone)).map(|overwrite| overwrite.allow);
+    channel.kind != ChannelType::PrivateThread
+        && granted.chain(allowed).collect::<Permissions>().contains(to_read)
+        && !overwrites.iter().any(|overwrite| overwrite.deny.intersects(to_read))
+}
+
 /// Whether someone who holds these sees such a channel only as one of its members.
 pub(crate) fn needs_membership(kind: ChannelType, held: Permissions) -> bool {
     kind == ChannelType::PrivateThread && held.view_channel() && !held.manage_threads()

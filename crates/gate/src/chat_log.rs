@@ -132,6 +132,7 @@ impl LiveBot {
             overheard: false,
             edited: false,
             deleted: false,
+            sources: None,
             at: now(),
         }
     }

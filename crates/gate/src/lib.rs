@@ -1,10 +1,12 @@
 //! What server and workers both do: admit a message, publish a revision, decide a card, connect a bot.
 
 mod alerts;
+mod audience;
 mod bots;
 mod card_face;
 mod cards;
 mod chat_log;
+mod contexts;
 mod error;
 mod faces;
 mod fleet;
@@ -40,10 +42,12 @@ use postern_store::Store;
 use url::Url;
 
 pub use crate::{
+    audience::{Audience, Viewers, origin_of, person_of, planned_place},
     bots::{BotRequest, LiveBot, POLICY_UNREADABLE},
     card_face::{card_face, is_hidden, literal},
     cards::{LONGEST_CORRECTION, may_decide},
     chat_log::{line_of, spoken_line},
+    contexts::{InContext, binding_shelf},
     error::{GateError, Result},
     faces::Face,
     fleet::MOST_SHARDS,

@@ -89,11 +89,13 @@ impl LiveBot {
 
     /// Where cards for owners go: the approvals chat, or else the first owner's DM.
     pub async fn approvals_address(&self, policy: &Policy) -> Result<Address, String> {
+        self.address_of(self.approvals_chat(policy)?).await
+    }
+
+    /// The same, as the id of a person, a channel or a group.
+    pub fn approvals_chat(&self, policy: &Policy) -> Result<Id, &'static str> {
         let named = policy.document().bots.get(&self.row.name).and_then(|entry| entry.approvals_chat);
-        self.address_of(
-            named.or_else(|| self.owners(policy).first().copied()).ok_or("this bot's platform has no owner")?,
-        )
-        .await
+        named.or_else(|| self.owners(policy).first().copied()).ok_or("this bot's platform has no owner")
     }
 
     /// The address of a person's DM, a channel or a group; or why there is none.

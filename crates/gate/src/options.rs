@@ -13,6 +13,8 @@ pub struct Options {
     pub task_id: Option<String>,
     /// Only the requester sees any of it.
     pub ephemeral: bool,
+    /// The task to go on with moves here.
+    pub handoff: bool,
 }
 
 impl Options {
@@ -24,7 +26,7 @@ impl Options {
         let mut options = Self { ephemeral: is_native && is_new, ..Self::default() };
         if is_native {
             arguments.iter().try_for_each(|(name, value)| options.set(name, value).map(drop))?;
-            return Ok(options);
+            return options.checked();
         }
         let mut rest = message.body.trim_start();
         while let Some((name, after)) = rest.split_once(':') {
@@ -36,7 +38,11 @@ impl Options {
             rest = after.trim_start();
         }
         message.body = rest.to_owned();
-        Ok(options)
+        options.checked()
+    }
+
+    fn checked(self) -> Result<Self, &'static str> {
+        if self.handoff && self.task_id.is_none() { Err("`handoff:true` needs a `task_id:`.") } else { Ok(self) }
     }
 
     /// False if there is no such option.
@@ -48,6 +54,9 @@ impl Options {
             ("ephemeral", "true") => self.ephemeral = true,
             ("ephemeral", "false") => self.ephemeral = false,
             ("ephemeral", _) => return Err("`ephemeral:` takes `true` or `false`."),
+            ("handoff", "true") => self.handoff = true,
+            ("handoff", "false") => self.handoff = false,
+            ("handoff", _) => return Err("`handoff:` takes `true` or `false`."),
             ("task_id", id) => self.task_id = Some(id.to_owned()),
             _ => return Ok(false),
         }

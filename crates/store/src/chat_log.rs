@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sea_orm::{QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
 
-use crate::{Result, Store, bots, storable};
+use crate::{Result, Store, bots, sources::thing_of, storable};
 
 /// How many messages are kept for one bot and chat.
 pub const KEPT: i64 = 1000;
@@ -36,6 +36,8 @@ pub struct Model {
     pub overheard: bool,
     pub edited: bool,
     pub deleted: bool,
+    /// Of the bot's own message: what it drew on outside this conversation, as JSON.
+    pub sources: Option<String>,
     pub at: i64,
 }
 
@@ -87,10 +89,26 @@ impl Store {
                     keyed("UPDATE chat_log SET text = $4, edited = TRUE WHERE text <> $4 AND", key, Some(text)),
                     keyed("UPDATE lines SET text = $4 WHERE", key, Some(line)),
                 ],
-                Change::Delete(key) => vec![
-                    keyed("UPDATE chat_log SET text = NULL, deleted = TRUE, overheard = FALSE WHERE", key, None),
-                    keyed("DELETE FROM lines WHERE", key, None),
-                ],
+                Change::Delete(key) => {
+                    let thing = "SELECT tenant_id, CAST($2 AS TEXT) AS thing FROM bots WHERE id = $1";
+                    let values = [(&key.bot_id).into(), thing_of(&key.conversation, &key.message).into()];
+                    self.withdraw(&transaction, thing, &values).await?;
+                    // Whatever the bot has said here since may repeat it.
+                    let since = format!(
+                        "bot_id = $1 AND conversation = $2 AND at >= (SELECT MIN(at) FROM (SELECT at FROM lines WHERE {KEY}
+                        UNION ALL SELECT at FROM chat_log WHERE text IS NOT NULL AND {KEY}) AS seen)"
+                    );
+                    let later = |write: &str| {
+                        let values = [&key.bot_id, &key.conversation, &key.message].map(|text| storable(text).into());
+                        self.sql(&format!("{write} AND {since}"), values)
+                    };
+                    vec![
+                        later("DELETE FROM lines WHERE sender IS NULL"),
+                        later("UPDATE chat_log SET text = NULL, deleted = TRUE WHERE tier = 'bot'"),
+                        keyed("UPDATE chat_log SET text = NULL, deleted = TRUE, overheard = FALSE WHERE", key, None),
+                        keyed("DELETE FROM lines WHERE", key, None),
+                    ]
+                }
                 Change::Sent(key, id) => {
                     let free =
                         "NOT EXISTS (SELECT 1 FROM chat_log WHERE bot_id = $1 AND conversation = $2 AND message = $4)";
@@ -117,6 +135,21 @@ impl Store {
             .filter(Column::Deleted.eq(false))
             .apply_if(before, |query, seq| query.filter(Column::Seq.lt(seq)));
         Ok(query.order_by_desc(Column::Seq).limit(limit).all(&self.reader).await?)
+    }
+
+    /// A bot's messages that hold words of `query`, best first: those of one chat, or of all.
+    pub async fn search_chat_log(&self, bot: &str, chat: Option<&str>, query: &str, limit: u64) -> Result<Vec<Model>> {
+        let condition = "text IS NOT NULL AND bot_id = $2 AND ($3 = '' OR chat = $3)";
+        let values = [bot.into(), chat.unwrap_or_default().into()];
+        let Some(select) = self.matching(("chat_log", condition), query, values, limit) else { return Ok(Vec::new()) };
+        Ok(Entity::find().from_raw_sql(select).all(&self.searcher).await?)
+    }
+
+    /// The `seq` of the first message that the log has of someone in a chat.
+    pub async fn first_logged(&self, bot: &str, chat: &str, sender: &str) -> Result<Option<i64>> {
+        let theirs = Entity::find().filter(Column::BotId.eq(bot)).filter(Column::Chat.eq(chat));
+        let first = theirs.filter(Column::Sender.eq(sender)).order_by_asc(Column::Seq).one(&self.reader).await?;
+        Ok(first.map(|message| message.seq))
     }
 
     /// A message of a chat, in whichever channel.
@@ -152,8 +185,8 @@ impl Store {
     fn adding(&self, entry: &Model) -> sea_orm::Statement {
         let insert =
             "INSERT INTO chat_log (tenant_id, bot_id, chat, conversation, message, sender, username, name, tier,
-                channel, text, overheard, at, edited, deleted)
-            SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, FALSE, FALSE FROM bots WHERE id = $2
+                channel, text, overheard, at, sources, edited, deleted)
+            SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, FALSE, FALSE FROM bots WHERE id = $2
             ON CONFLICT DO NOTHING";
         let Model { tenant_id, bot_id, chat, conversation, message, sender, username, name, tier, .. } = entry;
         let texts = [tenant_id, bot_id, chat, conversation, message, sender, &username.to_lowercase(), name, tier];
@@ -162,6 +195,7 @@ impl Store {
             entry.text.as_deref().map(storable).into(),
             entry.overheard.into(),
             entry.at.into(),
+            entry.sources.clone().into(),
         ];
         self.sql(insert, texts.map(|text| storable(text).into()).into_iter().chain(rest))
     }

@@ -109,7 +109,7 @@ impl Store {
         Ok(total.unwrap_or_default().unsigned_abs())
     }
 
-    fn is_postgres(&self) -> bool {
+    pub(crate) fn is_postgres(&self) -> bool {
         self.writer.get_database_backend() == DbBackend::Postgres
     }
 }

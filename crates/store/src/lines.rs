@@ -2,7 +2,7 @@
 
 use sea_orm::{ConnectionTrait, FromQueryResult};
 
-use crate::{Fence, Result, Store, now, storable, turns::Finish};
+use crate::{Fence, Result, Store, now, sources, storable, turns::Finish};
 
 /// How many of a conversation's lines are kept.
 pub const KEPT: i64 = 60;
@@ -15,18 +15,29 @@ pub struct Line {
     pub text: String,
 }
 
+/// A line with what it came from.
+#[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
+pub struct Traced {
+    #[sea_orm(nested)]
+    pub line: Line,
+    /// The platform's id of a person's message.
+    pub message: Option<String>,
+    /// What the agent drew on outside this conversation, as JSON.
+    pub sources: Option<String>,
+}
+
 impl Store {
     /// A conversation so far, oldest line first.
     pub async fn lines(&self, fence: &Fence, conversation: &str) -> Result<Vec<Line>> {
-        self.lines_besides(fence, conversation, "").await
+        Ok(self.lines_besides(fence, conversation, "").await?.into_iter().map(|traced| traced.line).collect())
     }
 
     /// A conversation without the lines of one task, which has them in its own steps.
-    pub async fn lines_besides(&self, fence: &Fence, conversation: &str, task: &str) -> Result<Vec<Line>> {
-        let select = "SELECT sender, text FROM lines
+    pub async fn lines_besides(&self, fence: &Fence, conversation: &str, task: &str) -> Result<Vec<Traced>> {
+        let select = "SELECT sender, text, message, sources FROM lines
             WHERE bot_id = $1 AND conversation = $2 AND (task IS NULL OR task <> $3) ORDER BY seq";
         let select = self.sql(select, [(&fence.bot_id).into(), conversation.into(), task.into()]);
-        Ok(Line::find_by_statement(select).all(&self.reader).await?)
+        Ok(Traced::find_by_statement(select).all(&self.reader).await?)
     }
 
     pub(crate) async fn extend_conversation(
@@ -38,10 +49,11 @@ impl Store {
     ) -> Result<()> {
         let conversation = &finish.conversation;
         // A message may have been deleted while its turn ran.
-        let insert = "INSERT INTO lines (tenant_id, bot_id, conversation, sender, text, at, message, task)
-            SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE NOT EXISTS
+        let insert = "INSERT INTO lines (tenant_id, bot_id, conversation, sender, text, at, message, task, sources)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE NOT EXISTS
                 (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = $7 AND deleted)";
         for (index, Line { sender, text }) in finish.lines.iter().cloned().enumerate() {
+            let drawn_on = sources::stored(&finish.sources).filter(|_| sender.is_none());
             let values = [
                 tenant.into(),
                 bot.into(),
@@ -51,6 +63,7 @@ impl Store {
                 now().into(),
                 finish.line_messages.get(index).cloned().into(),
                 finish.task.as_ref().map(|rest| rest.id.clone()).into(),
+                drawn_on.into(),
             ];
             db.execute_raw(self.sql(insert, values)).await?;
         }

@@ -21,6 +21,26 @@ impl Store {
         ] {
             transaction.execute_raw(update).await?;
         }
+        // Sources name a chat as a JSON string.
+        let quoted = [from[0], to[0]].map(|chat| format!("\"{chat}\""));
+        for (table, column, whose) in [
+            ("kept", "sources", "tenant_id = (SELECT tenant_id FROM bots WHERE id = $1)"),
+            ("lines", "sources", "bot_id = $1"),
+            ("chat_log", "sources", "bot_id = $1"),
+            ("tasks", "progress", "bot_id = $1"),
+        ] {
+            let rename = format!(
+                "UPDATE {table} SET {column} = REPLACE({column}, $2, $3) WHERE {whose} AND {column} LIKE '%' || $2 || '%'"
+            );
+            transaction.execute_raw(moving(&rename, &quoted[0], &quoted[1])).await?;
+        }
+        let shelves = "UPDATE kept SET shelf = $3 WHERE tenant_id = (SELECT tenant_id FROM bots WHERE id = $1)
+            AND shelf = $2 AND kind IN ('skill', 'binding') AND name NOT IN
+                (SELECT name FROM kept AS moved WHERE moved.tenant_id = kept.tenant_id AND moved.shelf = $3)";
+        let bound = [from[1], to[1]].map(|conversation| format!("{}/{conversation}", bot.id));
+        for update in [moving(shelves, from[0], to[0]), moving(shelves, &bound[0], &bound[1])] {
+            transaction.execute_raw(update).await?;
+        }
         let open = format!(
             "UPDATE cards SET conversation = $3, message = NULL {conversation} AND state = 'pending' RETURNING *"
         );

@@ -6,7 +6,7 @@ use crate::{DAY, HOUR, Result, Store};
 const ROWS_AT_ONCE: u64 = 2000;
 
 /// Each table, its key, how long a row is kept, and the condition under which it goes; `$1` is the cut-off.
-const RULES: [(&str, &str, i64, &str); 23] = [
+const RULES: [(&str, &str, i64, &str); 25] = [
     ("decisions", "id", 7 * DAY, "at < $1"),
     ("incidents", "tenant_id, bot, code, hour", 7 * DAY, "last_at < $1"),
     ("inbox", "seq", 30 * DAY, "received_at < $1"),
@@ -14,6 +14,9 @@ const RULES: [(&str, &str, i64, &str); 23] = [
     ("lines", "seq", 30 * DAY, "at < $1"),
     ("chat_log", "seq", 30 * DAY, "at < $1"),
     ("tasks", "id", 30 * DAY, "updated_at < $1"),
+    ("kept", "seq", 0, "expires_at < $1"),
+    // Longer than any line, logged message or task that names one can last.
+    ("withdrawn", "tenant_id, thing", 62 * DAY, "at < $1"),
     ("intents", "id", 30 * DAY, "deadline < $1"),
     ("list_entries", "tenant_id, list, member", 30 * DAY, "expires_at < $1"),
     ("token_usage", "tenant_id, day, bot, chat", 400 * DAY, "day < $1 / 86400000"),

@@ -7,6 +7,7 @@ use sea_orm::{ConnectionTrait, EntityTrait};
 use crate::{
     Claimant, Result, Store, inbox, lines,
     outbox::{self, Note, Origin, Queued},
+    sources::Sources,
     storable,
     tasks::Rest,
     usage::Spent,
@@ -45,6 +46,8 @@ pub struct Finish {
     pub lines: Vec<lines::Line>,
     /// The platform's ids of the first `lines`, by which they follow edits and deletions.
     pub line_messages: Vec<String>,
+    /// What the agent's lines drew on.
+    pub sources: Sources,
     pub chunks: Vec<String>,
     pub reply_to: Option<String>,
     /// The preview whose place the first chunk takes.

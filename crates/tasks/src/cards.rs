@@ -45,7 +45,7 @@ impl Run<'_> {
                 chunks = bot.api.render(&text).into_iter().map(|chunk| chunk.0).collect();
                 text = format!("{heading}\n\nThis is about the {} messages above.", chunks.len());
             }
-            let conversation = self.conversation_for(kind, head.policy()?).await;
+            let conversation = self.conversation_for(kind, head.policy()?).await?;
             if let Err(cause) = &conversation {
                 gate.note_undelivered(bot, cause);
             }
@@ -57,12 +57,16 @@ impl Run<'_> {
     }
 
     /// A card stays in place if the requester may decide it. Any other goes to the approvals chat.
-    async fn conversation_for(&self, kind: Kind, policy: &Policy) -> Result<String, String> {
+    async fn conversation_for(&self, kind: Kind, policy: &Policy) -> Result<Result<String, String>> {
         let bot = self.turn.bot;
         if may_decide(policy, kind, &self.task.requester, self.request.event().sender.id) {
-            return Ok(self.task.conversation.clone());
+            return Ok(Ok(self.task.conversation.clone()));
+        } else if let Ok(approvals) = bot.approvals_chat(policy)
+            && !self.may_show_in(approvals).await?
+        {
+            return Ok(Err("its task has used something that the approvals chat may not see".to_owned()));
         }
-        Ok(to_json(&bot.approvals_address(policy).await?))
+        Ok(bot.approvals_address(policy).await.map(|address| to_json(&address)))
     }
 
     fn heading(&self, kind: Kind) -> String {

@@ -4,19 +4,21 @@ use std::time::Duration;
 
 use chrono::Utc;
 use postern_agent::{Entry, Image, Prompt, ToolCall};
-use postern_gate::{Result, line_of, spoken_line, to_json};
+use postern_gate::{Audience, Result, line_of, spoken_line, to_json};
 use postern_policy::{
     Policy, Ruling, Tier,
     document::{Agent, Context, ContextFrom},
 };
 use postern_store::{
     chat_log,
+    lines::Traced,
+    sources::{self, Source, Sources},
     tasks::{CallState, Step},
 };
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::{Standing, run::Run};
+use crate::{Standing, provenance::Given, run::Run};
 
 /// How far back in the chat log a turn looks, and how many bytes of what it overheard there it takes.
 const RECENT_MESSAGES: u64 = 50;
@@ -27,31 +29,49 @@ const LARGEST_IMAGE: usize = 5 << 20;
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(10);
 
 impl Run<'_> {
-    pub(crate) async fn prompt(&mut self, standing: &Standing, agent: &Agent) -> Result<Prompt> {
+    /// The prompt holds only what the task's audience may see now.
+    pub(crate) async fn prompt(&mut self, standing: &Standing, agent: &Agent) -> Result<(Prompt, Given)> {
         let (policy, ruling, event) = (standing.policy()?, standing.ruling()?, &standing.event);
-        let (earlier, left_out) = self.earlier(policy, ruling.rule.context()).await?;
+        let task = self.entries(ruling.tier).await;
+        let (mut audience, mut given) = (self.audience(standing)?, Given::default());
+        let (mut earlier, left_out) = match self.delegation() {
+            Some(_) => Default::default(),
+            None => self.earlier(policy, ruling.rule.context(), &mut audience, &mut given).await?,
+        };
+        let recalled = self.recalled(standing, &mut audience, &mut given).await?;
+        earlier.extend((!recalled.is_empty()).then(|| user(recalled)));
+        let contexts = self.context_texts((standing, &ruling), &mut audience, &mut given).await?;
         let id = |id: Option<postern_policy::Id>| id.map(|id| id.to_string());
         let turn = json!({
             "task": self.task.id,
             "tenant": self.task.tenant_id,
             "bot": self.task.bot,
             "platform": self.turn.bot.platform,
-            "agent": ruling.agent,
-            "requester": {"id": event.sender.id, "name": self.task.requester_name, "tier": ruling.tier},
+            "agent": self.delegation().and_then(|to| to.agent.as_deref()).or(ruling.agent),
+            "requester": {"id": event.sender.id, "name": self.task.requester_name, "tier": self.present_tier(&ruling)},
             "place": {
                 "chat": id(event.chat.as_ref().map(|chat| chat.id)),
                 "channel": id(event.channel.as_ref().map(|channel| channel.id)),
                 "thread": id(event.thread.as_ref().map(|thread| thread.id)),
             },
         });
-        Ok(Prompt {
-            system: self.system(agent, &ruling, left_out),
+        // Neither a delegate's answer nor a step that was thrown away is among the steps.
+        let unsaved = self.progress.delegations.iter().filter(|to| to.to.is_some()).count() + self.redone as usize;
+        let again = if unsaved == 0 { String::new() } else { format!("-{unsaved}") };
+        let prompt = Prompt {
+            system: [vec![self.system(agent, &ruling, left_out)], contexts].concat().join("\n\n"),
             earlier,
-            task: self.entries(ruling.tier).await,
+            task,
             tools: self.offered(standing).await?,
-            id: format!("{}-{}", self.task.id, self.progress.steps.len()),
+            id: format!("{}-{}{again}", self.task.id, self.progress.steps.len()),
             turn,
-        })
+        };
+        Ok((prompt, given))
+    }
+
+    /// The tier that a tenant's own services are told of. A scheduled turn has none, since nobody is present in it.
+    pub(crate) fn present_tier(&self, ruling: &Ruling<'_>) -> Option<Tier> {
+        (!self.request.is_scheduled()).then_some(ruling.tier)
     }
 
     /// Postern's own instructions, then the agent's, the place's and a hook's. No text from a chat is among them.
@@ -80,6 +100,12 @@ impl Run<'_> {
                 " This task is private: only they see it and your answer, so post nothing in the chat unasked.",
             );
         }
+        if self.request.is_scheduled() {
+            own.push_str(" They scheduled this request earlier, and may not be here now.");
+        }
+        if self.delegation().is_some() {
+            own.push_str(" Another agent has handed you a part of its task, and gets your answer.");
+        }
         if left_out > 0 {
             own.push_str(&format!(" Recent messages from non-members that are left out: {left_out}."));
         }
@@ -89,30 +115,48 @@ impl Run<'_> {
     }
 
     /// The conversation's turns, then what was said around them; and how many messages the rule hides.
-    async fn earlier(&self, policy: &Policy, context: Context) -> Result<(Vec<Entry>, usize)> {
-        let (store, mut left_out) = (&self.turn.gate.store, 0);
-        let asked_in = to_json(&self.request.last.message.address);
-        let conversation = if self.request.is_private() { &asked_in } else { &self.task.conversation };
-        let mut entries = Vec::new();
-        for line in store.lines_besides(&self.turn.hold.claimant.fence, conversation, &self.task.id).await? {
-            match &line.sender {
-                None => entries.push(Entry::Assistant { text: line.text, calls: Vec::new() }),
-                Some(sender) if is_shut_out(policy, context, sender) => left_out += 1,
-                Some(_) => entries.push(user(line.text)),
+    async fn earlier(
+        &self,
+        policy: &Policy,
+        context: Context,
+        audience: &mut Audience<'_>,
+        given: &mut Given,
+    ) -> Result<(Vec<Entry>, usize)> {
+        let (store, conversation, origin) = (&self.turn.gate.store, to_json(self.talks_in()), self.origin());
+        let lines = store.lines_besides(&self.turn.hold.claimant.fence, &conversation, &self.task.id).await?;
+        let sources_of = |traced: &Traced| {
+            let message = traced.message.as_deref().map(|id| Source::message(&conversation, id));
+            sources::read(traced.sources.as_deref()).into_iter().chain(message).chain([origin.clone()]).collect()
+        };
+        let (mut entries, mut left_out) = (Vec::new(), 0);
+        for (Traced { line, .. }, sources) in audience.sift(lines, sources_of).await? {
+            if line.sender.as_ref().is_some_and(|sender| is_shut_out(policy, context, sender)) {
+                left_out += 1;
+                continue;
             }
+            // Without the sender that leads it, whose words would echo in every answer.
+            let said = line.sender.as_ref().and_then(|sender| line.text.split_once(&format!("({sender}): ")));
+            given.add(said.map_or(&line.text, |(_, said)| said), sources);
+            entries.push(match line.sender {
+                Some(_) => user(line.text),
+                None => Entry::Assistant { text: line.text, calls: Vec::new() },
+            });
         }
         if self.request.event().chat.is_none() {
             return Ok((entries, left_out));
         }
+        let mut recent = store.chat_log(&self.task.bot_id, &conversation, None, RECENT_MESSAGES).await?;
+        recent.retain(|message| message.overheard);
+        let sources_of = |message: &_| logged_sources(message).into_iter().chain([origin.clone()]).collect();
         let (mut overheard, mut bytes) = (Vec::new(), 0);
-        let recent = store.chat_log(&self.task.bot_id, conversation, None, RECENT_MESSAGES).await?;
-        for message in recent.iter().filter(|message| message.overheard) {
-            let Some(text) = visible_text(policy, context, message) else {
+        for (message, sources) in audience.sift(recent, sources_of).await? {
+            let Some(text) = visible_text(policy, context, &message) else {
                 left_out += 1;
                 continue;
             };
             bytes += text.len();
             if bytes <= OVERHEARD_BYTES {
+                given.add(text, sources);
                 overheard.push(spoken_line(&message.name, &message.sender, &message.tier, &message.message, text));
             }
         }
@@ -126,8 +170,11 @@ impl Run<'_> {
 
     async fn entries(&mut self, tier: Tier) -> Vec<Entry> {
         let lines: Vec<_> = self.request.messages().map(|message| line_of(message, tier.as_str())).collect();
-        let mut entries = vec![Entry::User { text: lines.join("\n"), images: self.images().await }];
-        for step in &self.progress.steps {
+        let mut entries = vec![match self.delegation() {
+            Some(to) => user(format!("{}\n\n{}", to.instructions, to.request).trim().to_owned()),
+            None => Entry::User { text: lines.join("\n"), images: self.images().await },
+        }];
+        for step in self.own_steps() {
             match step {
                 Step::Requester { text } => entries.push(user(text.clone())),
                 Step::Agent { text, calls } => {
@@ -170,6 +217,13 @@ pub(crate) fn visible_text<'m>(policy: &Policy, context: Context, message: &'m c
         _ => true,
     };
     message.text.as_deref().filter(|_| is_open && !is_shut_out(policy, context, &message.sender))
+}
+
+/// A logged message as a source, with whatever the bot drew on for it.
+pub(crate) fn logged_sources(message: &chat_log::Model) -> Sources {
+    let mut sources = sources::read(message.sources.as_deref());
+    sources.insert(Source::message(&message.conversation, &message.message));
+    sources
 }
 
 /// Whether `people` has come to mark someone whose lines were once welcome.

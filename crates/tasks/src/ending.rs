@@ -36,6 +36,8 @@ pub(crate) enum Halt {
     Failed(&'static str, String),
     /// The policy no longer admits the requester, for this reason.
     Dropped(&'static str),
+    /// One of the task's sources is gone, and its requester is told this.
+    Withdrawn(Option<String>),
 }
 
 impl Run<'_> {
@@ -60,6 +62,10 @@ impl Run<'_> {
             Halt::Dropped(reason) => {
                 ending = Ending::Dropped(reason.to_owned());
                 (State::Stopped, None)
+            }
+            Halt::Withdrawn(words) => {
+                ending = Ending::Dropped("source_withdrawn".to_owned());
+                (State::Stopped, words)
             }
         };
         let mut chunks = self.render(words.as_deref()).await?;
@@ -89,6 +95,7 @@ impl Run<'_> {
             conversation: self.task.conversation.clone(),
             lines,
             line_messages,
+            sources: self.foreign_sources(),
             chunks,
             reply_to: self.reply_to(),
             replaces,
@@ -194,6 +201,7 @@ impl Run<'_> {
         let line = self.turn.bot.own_line(chat, &self.task.conversation, &unsent, &text);
         Some(postern_store::chat_log::Model {
             channel: event.channel.as_ref().map(|channel| channel.id.to_string()),
+            sources: postern_store::sources::stored(&self.foreign_sources()),
             ..line
         })
     }

@@ -5,11 +5,16 @@
 
 mod cards;
 mod context;
+mod delegation;
 mod ending;
 mod executor;
+mod handoff;
 mod interrupts;
+mod provenance;
+mod recall;
 mod request;
 mod run;
+mod schedule;
 mod standing;
 mod step;
 mod tools;
@@ -21,8 +26,10 @@ use postern_store::{tasks::Hold, turns::Finish};
 pub use crate::{
     cards::json_block,
     ending::{APOLOGY, chunks_of},
+    handoff::hand_off,
     interrupts::Interrupts,
     request::Request,
+    schedule::{Schedule, fire_schedules},
     standing::Standing,
 };
 

@@ -7,6 +7,7 @@ use postern_gate::{Admitted, Result, Route, address_in, to_json};
 use postern_policy::{Event, Id, TaskMode};
 use postern_store::{
     new_id, now,
+    sources::Sources,
     tasks::{self, Progress, State},
     turns::{Ending, Finish},
 };
@@ -42,6 +43,11 @@ impl Request {
     pub fn is_private(&self) -> bool {
         self.last.options.ephemeral && self.event().chat.is_some()
     }
+
+    /// Whether a schedule sent it, so that no person is present.
+    pub(crate) fn is_scheduled(&self) -> bool {
+        self.last.schedule.is_some()
+    }
 }
 
 impl Turn<'_> {
@@ -55,6 +61,12 @@ impl Turn<'_> {
 
     /// Starts a task for a request that `standing` admits.
     pub async fn start(self, request: Request, standing: Standing) -> Result<Ended> {
+        let sources = request.sources();
+        self.start_from(request, standing, sources).await
+    }
+
+    pub(crate) async fn start_from(self, request: Request, standing: Standing, sources: Sources) -> Result<Ended> {
+        let progress = Progress { sources, ..Progress::default() };
         let message = &request.last.message;
         let aside = request.last.aside.clone().filter(|_| request.is_private());
         let route = if let Some(aside) = aside {
@@ -88,14 +100,16 @@ impl Turn<'_> {
             request: to_json(&request),
             asks: request.last.options.approval_mode == Some(TaskMode::Ask),
             state: State::Running,
-            progress: to_json(&Progress::default()),
+            progress: to_json(&progress),
             steering: String::new(),
+            collaborators: String::new(),
+            co_steered: false,
             tokens: 0,
             created_at: now(),
             updated_at: now(),
         };
         self.gate.store.start_task(self.hold, &task).await?;
-        Run::new(self, task, request, Progress::default(), route.address().clone()).finish(Some(standing)).await
+        Run::new(self, task, request, progress, route.address().clone()).finish(Some(standing)).await
     }
 
     /// Goes on with a task that was woken, if it has anywhere to go.
@@ -121,7 +135,12 @@ impl Turn<'_> {
             self.gate.stop_task(&task, &postern_store::Actor::named("Postern")).await?;
             return Ok(self.dropped("unreadable".to_owned()));
         };
-        // Its group may have become a supergroup.
+        self.follow_move(&mut request).await?;
+        Run::new(self, task, request, progress, route.address().clone()).finish(None).await
+    }
+
+    /// A request's group may have become a supergroup.
+    pub(crate) async fn follow_move(self, request: &mut Request) -> Result<()> {
         if let Some(chat) =
             request.last.message.event.chat.as_mut().filter(|chat| matches!(chat.id, Id::TelegramChat(_)))
             && let Some(id) =
@@ -130,7 +149,7 @@ impl Turn<'_> {
             (chat.id, request.last.message.address) = (id, address_in(id));
             request.last.message.event.message_id.clear();
         }
-        Run::new(self, task, request, progress, route.address().clone()).finish(None).await
+        Ok(())
     }
 
     /// Where no thread can be opened, the answer goes where it was asked.
@@ -152,7 +171,7 @@ impl Turn<'_> {
     }
 }
 
-fn place_of(event: &Event) -> String {
+pub(crate) fn place_of(event: &Event) -> String {
     let Some(chat) = &event.chat else { return "a DM".to_owned() };
     let channel = event.channel.as_ref().filter(|channel| !channel.name.is_empty());
     let channel = channel.map(|channel| format!("#{} in ", channel.name)).unwrap_or_default();

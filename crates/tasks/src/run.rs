@@ -33,6 +33,8 @@ pub(crate) struct Run<'a> {
     /// Tokens that no commit holds yet.
     pub(crate) unsaved: u32,
     pub(crate) spender: Option<Standing>,
+    /// How many steps of this turn were thrown away, because a source went while they were written.
+    pub(crate) redone: u32,
 }
 
 impl<'a> Run<'a> {
@@ -43,7 +45,8 @@ impl<'a> Run<'a> {
         progress: Progress,
         address: Address,
     ) -> Self {
-        Self { turn, task, request, progress, address, cards: Vec::new(), images: None, unsaved: 0, spender: None }
+        let (cards, images, unsaved, spender, redone) = Default::default();
+        Self { turn, task, request, progress, address, cards, images, unsaved, spender, redone }
     }
 
     /// Runs until the task ends or has to wait. `standing` spares the first step a second look-up.
@@ -94,6 +97,9 @@ impl<'a> Run<'a> {
 
     async fn take_step(&mut self, standing: Option<Standing>) -> Result<Option<Halt>> {
         let steers: Vec<_> = self.task.steers().skip(self.progress.steered()).collect();
+        if !steers.is_empty() {
+            self.take_back(CallState::Skipped, "Not finished: the requester gave new instructions.".to_owned());
+        }
         self.progress.steps.extend(steers.into_iter().map(|text| Step::Requester { text }));
         if let Some(Step::Agent { calls, .. }) = self.progress.steps.last() {
             if calls.is_empty() {
@@ -128,7 +134,8 @@ impl<'a> Run<'a> {
         {
             return Ok(Some(Halt::Ended(Some(self.cut_short(OUT_OF_BUDGET)))));
         }
-        self.ask_agent(&standing, agent).await
+        let speaker = self.speaker(&standing, agent)?;
+        self.ask_agent(&standing, &speaker).await
     }
 
     /// Ends a task whose requester may have no further step.
@@ -180,6 +187,11 @@ impl<'a> Run<'a> {
         (self.unsaved > 0).then_some(Spent { bot, chat, tokens: self.unsaved })
     }
 
+    /// The conversation whose history it reads: a private task's answer goes elsewhere.
+    pub(crate) fn talks_in(&self) -> &Address {
+        if self.request.is_private() { &self.request.last.message.address } else { &self.address }
+    }
+
     /// Whether its requester has added something that the agent has not read.
     pub(crate) fn is_steered(&self) -> bool {
         self.task.steers().count() > self.progress.steered()
@@ -201,7 +213,7 @@ impl<'a> Run<'a> {
         Ok(Call {
             capability: capability.to_owned(),
             targets: targets.to_vec(),
-            task_mode: if self.task.asks { TaskMode::Ask } else { TaskMode::Inherit },
+            task_mode: if self.task.asks || self.task.co_steered { TaskMode::Ask } else { TaskMode::Inherit },
             loans: lent.flat_map(cards::Model::calls).map(|call| call.capability).collect(),
         })
     }

@@ -6,14 +6,17 @@ use postern_agent::{Endpoint, Model, ModelError, Prompt};
 use postern_chat::{Outgoing, Preview};
 use postern_gate::Result;
 use postern_policy::document::Agent;
-use postern_store::tasks::{Call, CallState, State, Step};
+use postern_store::{
+    sources::{Source, Sources},
+    tasks::{Call, CallState, State, Step},
+};
 use serde_json::{Value, json};
 use tokio::{
     sync::watch,
     time::{Instant, sleep, timeout},
 };
 
-use crate::{Standing, ending::Halt, json_block, run::Run};
+use crate::{Standing, ending::Halt, executor::shortened, json_block, run::Run};
 
 /// An answer that comes faster than this gets no preview.
 const PREVIEW_EVERY: Duration = Duration::from_millis(1200);
@@ -28,14 +31,23 @@ const MOST_CALLS: usize = 10;
 /// A card must be able to show a call whole, and the task to be read back.
 const LARGEST_ARGUMENTS: usize = 16_000;
 const DEEPEST_ARGUMENTS: usize = 32;
+/// Or someone who keeps deleting messages could make a turn cost any number of steps.
+const MOST_REDONE: u32 = 3;
 
 impl Run<'_> {
     /// Asks the agent, and saves what it did. `None` if the task goes on.
     pub(crate) async fn ask_agent(&mut self, standing: &Standing, agent: &Agent) -> Result<Option<Halt>> {
-        let (models, prompt) = (self.models_of(agent).await?, self.prompt(standing, agent).await?);
+        let barred = self.audience(standing)?.bars(&self.progress.sources).await?;
+        if !barred.is_empty() {
+            return self.abandon(&barred).await.map(Some);
+        }
+        let (models, (prompt, given)) = (self.models_of(agent).await?, self.prompt(standing, agent).await?);
+        let mut in_use = given.sources();
+        in_use.extend(self.progress.sources.iter().cloned());
         let (so_far, shown) = watch::channel(String::new());
         let written = shown.clone();
-        let (stepped, preview) = tokio::join!(self.step_unless_interrupted(&models, &prompt, so_far), self.show(shown));
+        let stepping = self.step_unless_interrupted(&models, &prompt, &in_use, so_far);
+        let (stepped, preview) = tokio::join!(stepping, self.show(shown, &in_use));
         self.progress.preview = preview;
         self.spender = Some(standing.clone());
         let tokens = match &stepped {
@@ -44,16 +56,29 @@ impl Run<'_> {
             None => crate::context::estimated_tokens(&prompt, &written.borrow()),
         };
         self.unsaved = self.unsaved.saturating_add(tokens.try_into().unwrap_or(u32::MAX));
+        let barred = self.audience(standing)?.bars(&in_use).await?;
+        self.redone += u32::from(!barred.is_empty());
         let step = match stepped {
-            Some(Ok(step)) => step,
-            Some(Err(error)) => return Ok(Some(Halt::Failed("model_failed", error.cause))),
-            None => return self.save().await.map(|()| None),
+            _ if self.redone > MOST_REDONE => return self.abandon(&barred).await.map(Some),
+            Some(Ok(step)) if barred.is_empty() => step,
+            Some(Err(error)) if self.delegation().is_none() => {
+                return Ok(Some(Halt::Failed("model_failed", error.cause)));
+            }
+            Some(Err(error)) => {
+                self.turn.gate.note_incident(self.turn.bot, "model_failed", &error.cause);
+                self.take_back(CallState::Failed, "Failed: that agent did not answer.".to_owned());
+                return self.save().await.map(|()| None);
+            }
+            _ => return self.save().await.map(|()| None),
         };
+        self.progress.sources.extend(given.behind(&step));
         if !step.failures.is_empty() {
             let news = format!("`{}` answered after {}", step.model, step.failures.join("; "));
             self.turn.gate.note_incident(self.turn.bot, "model_fell_back", &news);
         }
-        if step.calls.is_empty() {
+        if step.calls.is_empty() && self.delegation().is_some() {
+            self.take_back(CallState::Done, shortened(step.text));
+        } else if step.calls.is_empty() {
             self.reload().await?;
             if self.task.state == State::Running && !self.is_steered() {
                 self.progress.steps.push(Step::Agent { text: step.text.clone(), calls: Vec::new() });
@@ -70,15 +95,20 @@ impl Run<'_> {
         &self,
         models: &[Model],
         prompt: &Prompt,
+        in_use: &Sources,
         so_far: watch::Sender<String>,
     ) -> Option<Result<postern_agent::Step, ModelError>> {
-        let listener = self.turn.agents.interrupts.listen(&self.task.id);
+        let listener = self.turn.agents.interrupts.listen(&self.task.tenant_id, &self.task.id);
         let interrupted = async {
             loop {
                 timeout(LOOK_AT_TASK_EVERY, listener.next()).await.ok();
                 // While the database is away, the step goes on.
                 let Ok(task) = self.turn.gate.store.task(&self.task.tenant_id, &self.task.id).await else { continue };
-                if task.is_none_or(|task| task.state != State::Running || task.steering != self.task.steering) {
+                let gone = self.turn.gate.store.withdrawn(&self.task.tenant_id, in_use).await.unwrap_or_default();
+                let is_changed = |task: postern_store::tasks::Model| {
+                    task.state != State::Running || task.steering != self.task.steering
+                };
+                if !gone.is_empty() || task.is_none_or(is_changed) {
                     return;
                 }
             }
@@ -91,11 +121,15 @@ impl Run<'_> {
 
     /// Shows typing and previews until the step ends, and gives the message that holds the preview.
     /// No call is cut off by that end, or it would outlast the answer.
-    async fn show(&self, mut so_far: watch::Receiver<String>) -> Option<String> {
+    async fn show(&self, mut so_far: watch::Receiver<String>, in_use: &Sources) -> Option<String> {
         // The command's own placeholder shows that it is at work.
         if self.route().is_some() || self.is_aside() {
             return None;
         }
+        // A preview comes before the check that follows the step, and a delegate's words are not the answer.
+        let origin = self.origin();
+        let is_foreign = |source: &Source| matches!(source, Source::Place(_)) && *source != origin;
+        let previews = self.delegation().is_none() && !in_use.iter().any(is_foreign);
         let (api, mut progress) = (&self.turn.bot.api, self.progress.clone());
         let (mut typed, mut watcher) = (None::<Instant>, so_far.clone());
         loop {
@@ -108,7 +142,7 @@ impl Run<'_> {
                 _ = async { watcher.wait_for(|_| false).await.map(drop) } => return progress.preview,
                 () = sleep(PREVIEW_EVERY) => {}
             }
-            if !so_far.has_changed().unwrap_or_default() {
+            if !previews || !so_far.has_changed().unwrap_or_default() {
                 continue;
             }
             let text: String = so_far.borrow_and_update().chars().take(LONGEST_PREVIEW).collect();

@@ -37,24 +37,39 @@ pub(crate) const COMMANDS: &[MenuItem] = &[
     item(
         "talk",
         "Ask me something",
-        &[TEXT, MODE, TASK, option("ephemeral", "Only you see it; true if left out", OptionKind::Flag)],
+        &[
+            TEXT,
+            MODE,
+            TASK,
+            option("ephemeral", "Only you see it; true if left out", OptionKind::Flag),
+            option("handoff", "Move that task here, and make it private", OptionKind::Flag),
+        ],
     ),
     item(
         "tasks",
-        "List your tasks, or pause, resume, export or forget one",
+        "List your tasks, or pause, resume, share, export or forget one",
         &[
             option(
                 "action",
                 "What to do with it",
-                OptionKind::OneOf(&["pause", "resume", "export", "forget", "ask", "inherit"]),
+                OptionKind::OneOf(&["pause", "resume", "export", "forget", "ask", "inherit", "share", "unshare"]),
             ),
             TASK,
+            option("user", "Who may steer it with you, or no longer", OptionKind::User),
         ],
     ),
     item("steer", "Add to what I am doing for you", &[TEXT, TASK, MODE]),
     item("stop", "Stop what I am doing for you", &[TASK]),
     item("new", "Start afresh in your own DM or thread", &[]),
     item("clear", "Make me forget this conversation", &[]),
+    item(
+        "memory",
+        "List what I keep about you, or have me forget it",
+        &[
+            option("forget", "An id from the list, or all", OptionKind::Text),
+            option("page", "Which page of the list", OptionKind::Text),
+        ],
+    ),
     item("whoami", "Show your id and standing", &[]),
     item("access", "Show or change who may use me", ACCESS_OPTIONS),
     item(

@@ -4,12 +4,15 @@ mod access;
 pub(crate) mod catalog;
 mod export;
 mod grants;
+mod memory;
+mod steering;
 mod tasks;
 mod why;
 
 use postern_gate::{Admitted, Result, Revision, to_json};
 use postern_policy::{Ruling, Tier};
 use postern_store::turns::Finish;
+use postern_tasks::Turn;
 
 use crate::conversation::Conversation;
 
@@ -17,6 +20,7 @@ impl Conversation {
     /// Runs a command, and gives the end of its turn.
     pub(crate) async fn run_command(
         &self,
+        turn: Turn<'_>,
         command: &str,
         asked: &Admitted,
         head: &Revision,
@@ -25,7 +29,9 @@ impl Conversation {
         let reply = |markdown: &str| self.reply(asked, markdown);
         let sender = asked.message.event.sender.id;
         Ok(match command {
-            "tasks" | "steer" | "stop" => {
+            "steer" => reply(&self.steer(turn, asked).await?),
+            "memory" => reply(&self.memory(asked, head.policy()?).await?),
+            "tasks" | "stop" => {
                 let (words, notes) = self.run_task_command(command, asked, ruling.tier).await?;
                 Finish { notes, ..reply(&words) }
             }

@@ -1,25 +1,24 @@
-//! `/tasks`, `/steer` and `/stop`. A task is its requester's alone, but an owner may stop it.
+//! `/tasks` and `/stop`. A task is its requester's alone, but an owner may stop it.
 
 use std::time::Duration;
 
 use backon::{ConstantBuilder, Retryable};
-use postern_gate::{Admitted, Result, actor_of, literal, to_json};
-use postern_policy::{TaskMode, Tier};
+use postern_chat::tools::Requester;
+use postern_gate::{Admitted, Result, Viewers, actor_of, literal, to_json};
+use postern_policy::Tier;
 use postern_store::{
     outbox::Note,
     tasks::{self, Filter},
 };
-use postern_tasks::{Request, chunks_of};
+use postern_tasks::chunks_of;
 
 use super::export::export;
 use crate::conversation::Conversation;
 
 const MOST_LISTED: u64 = 10;
-/// How much one task may be steered, in bytes.
-const LONGEST_STEERING: usize = 64_000;
-const NO_SUCH_TASK: &str = "You have no task with that id. `/tasks` lists yours.";
-const USAGE: &str = "`/tasks pause ID`, `resume ID`, `export ID`, `forget ID`, `ask ID` (approve every change) or \
-    `inherit ID` (back to your grant). Also `/steer task_id:ID TEXT` and `/stop ID`.";
+pub(super) const NO_SUCH_TASK: &str = "You have no task with that id. `/tasks` lists yours.";
+const USAGE: &str = "`/tasks pause ID`, `resume ID`, `export ID`, `forget ID`, `ask ID` (approve every change), \
+    `inherit ID` (back to your grant), `share ID @PERSON` or `unshare ID @PERSON`. Also `/steer task_id:ID TEXT` and `/stop ID`.";
 
 impl Conversation {
     /// Gives the reply, and what goes to the sender's DM.
@@ -29,10 +28,10 @@ impl Conversation {
         asked: &Admitted,
         tier: Tier,
     ) -> Result<(String, Vec<Note>)> {
-        let options = ["action", "task_id"].into_iter().filter_map(|name| asked.message.extras.arguments.get(name));
+        let options =
+            ["action", "task_id", "user"].into_iter().filter_map(|name| asked.message.extras.arguments.get(name));
         let words: Vec<_> = asked.message.body.split_whitespace().chain(options.map(String::as_str)).collect();
         let reply = match (command, words.as_slice()) {
-            ("steer", _) => self.steer(asked).await?,
             ("stop", [] | [_]) => self.stop(asked, words.first().copied(), tier).await?,
             ("tasks", [] | ["list"]) => self.list(asked).await?,
             ("tasks", [verb, id]) => match self.find(Filter { short_id: short_id(id), ..self.own(asked) }).await? {
@@ -40,6 +39,9 @@ impl Conversation {
                 Some(task) => self.change(asked, &verb.to_ascii_lowercase(), &task).await?,
                 None => NO_SUCH_TASK.to_owned(),
             },
+            ("tasks", [verb @ ("share" | "unshare"), id, person]) => {
+                self.share(asked, id, person, *verb == "share").await?
+            }
             _ => USAGE.to_owned(),
         };
         Ok((reply, Vec::new()))
@@ -56,7 +58,7 @@ impl Conversation {
             );
         }
         let line = |task: &tasks::Model| {
-            let mode = if task.asks { ", asks first" } else { "" };
+            let mode = if task.asks || task.co_steered { ", asks first" } else { "" };
             format!(
                 "- `{}` {}{mode}, {} tokens: {}\n",
                 task.short_id(),
@@ -93,53 +95,15 @@ impl Conversation {
         })
     }
 
-    async fn steer(&self, asked: &Admitted) -> Result<String> {
-        let (gate, text, options) = (self.slot.gate(), asked.message.body.trim(), &asked.options);
-        let filter = match &options.task_id {
-            Some(id) => Filter { short_id: short_id(id), ..self.own(asked) },
-            None => Filter { conversation: Some(to_json(&self.address)), open_only: true, ..self.own(asked) },
-        };
-        let Some(task) = self.find(filter).await? else {
-            let none = "I am doing nothing for you here. `/steer task_id:ID TEXT` takes up an earlier task.";
-            return Ok(if options.task_id.is_some() { NO_SUCH_TASK } else { none }.to_owned());
-        };
-        let request: Option<Request> = serde_json::from_str(&task.request).ok();
-        let answers_in_public =
-            request.is_none_or(|request| request.last.message.event.chat.is_some() && !request.is_private());
-        if answers_in_public
-            && !text.is_empty()
-            && ![&task.conversation, &task.queue].contains(&&to_json(&self.address))
-        {
-            return Ok(
-                "That task answers in a group, where others would see what you add. Please steer it there.".to_owned()
-            );
-        } else if options.ephemeral && answers_in_public {
-            return Ok(
-                "A task answers where it began, so `ephemeral` is for new ones only. Nothing was changed.".to_owned()
-            );
-        } else if text.is_empty() && options.approval_mode.is_none() {
-            return Ok("Say what to do: `/steer TEXT`.".to_owned());
-        } else if task.steering.len() + text.len() > LONGEST_STEERING {
-            return Ok("That task can take no more instructions. Please start a new one.".to_owned());
-        }
-        if let Some(mode) = options.approval_mode {
-            gate.store.set_task_asks(&task, mode == TaskMode::Ask).await?;
-        }
-        let steered = text.is_empty() || gate.store.steer_task(&task, text).await?;
-        gate.task_changed(&task).await;
-        Ok(match task.state {
-            _ if !steered => "That task was stopped, and can't go on.".to_owned(),
-            tasks::State::Paused => format!("Noted. Task `{0}` is paused until `/tasks resume {0}`.", task.short_id()),
-            _ => format!("Noted for task `{}`.", task.short_id()),
-        })
-    }
-
     async fn change(&self, asked: &Admitted, verb: &str, task: &tasks::Model) -> Result<String> {
         let gate = self.slot.gate();
         let (changed, news) = match verb {
             "pause" => (gate.store.pause_task(task).await?, "is paused"),
             "resume" => (gate.store.resume_task(task).await?, "goes on"),
             "ask" => (gate.store.set_task_asks(task, true).await?, "asks before every change"),
+            "inherit" if task.co_steered => {
+                return Ok("A collaborator has steered it, so it goes on asking you.".to_owned());
+            }
             "inherit" => (gate.store.set_task_asks(task, false).await?, "follows your grant"),
             "forget" => {
                 gate.stop_task(task, &actor_of(&asked.message.event, &asked.message.display_name)).await?;
@@ -172,7 +136,11 @@ impl Conversation {
     /// Tool results are no one else's business, so an export goes to the requester's DM.
     async fn export(&self, asked: &Admitted, task: &tasks::Model) -> Result<(String, Vec<Note>)> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
-        let text = export(task, &gate.store.cards_of(task).await?);
+        let (head, reader) =
+            (bot.head.get(), Requester { event: &asked.message.event, address: &asked.message.address });
+        let sources = task.progress().map(|progress| progress.sources).unwrap_or_default();
+        let is_open = gate.audience(bot, head.policy()?, reader, Viewers::Reader).bars(&sources).await?.is_empty();
+        let text = export(task, &gate.store.cards_of(task).await?, is_open);
         if !is_public(asked) {
             return Ok((text, Vec::new()));
         }
@@ -185,12 +153,12 @@ impl Conversation {
         })
     }
 
-    fn own(&self, asked: &Admitted) -> Filter {
+    pub(super) fn own(&self, asked: &Admitted) -> Filter {
         let (bot, sender) = (self.slot.bot.row.id.clone(), asked.message.event.sender.id.to_string());
         Filter { bot_id: Some(bot), requester: Some(sender), ..Filter::default() }
     }
 
-    async fn find(&self, filter: Filter) -> Result<Option<tasks::Model>> {
+    pub(super) async fn find(&self, filter: Filter) -> Result<Option<tasks::Model>> {
         Ok(self.tasks(&filter, 1).await?.pop())
     }
 
@@ -205,6 +173,6 @@ fn is_public(asked: &Admitted) -> bool {
 }
 
 /// An id as it is pasted. One that is too short to be meant matches nothing.
-fn short_id(typed: &str) -> Option<String> {
+pub(super) fn short_id(typed: &str) -> Option<String> {
     Some(format!("{:->6}", typed.trim_start_matches("task_id:").trim_matches(['`', '.'])))
 }

@@ -38,6 +38,8 @@ pub struct Plan {
     pub address: Option<Address>,
     /// The targets by name, for whoever approves: `#general in Example Guild`.
     pub subject: String,
+    /// Everyone in `chat` can read the channel or thread that it acts in. Only Discord tells.
+    pub is_open: bool,
 }
 
 /// One run of an action.

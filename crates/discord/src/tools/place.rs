@@ -153,7 +153,12 @@ impl Place {
             (Some(server), None) => format!("#{name} in {}", server.guild.name),
             (None, _) => "the requester's DM".to_owned(),
         };
-        Plan { targets: vec![self.target()], chat: self.chat(), address: Some(ids::address(self.channel.id)), subject }
+        let is_open = self
+            .server
+            .as_ref()
+            .is_some_and(|server| permissions::is_open_to_all(&server.guild, &self.channel, self.parent.as_ref()));
+        let address = Some(ids::address(self.channel.id));
+        Plan { targets: vec![self.target()], chat: self.chat(), address, subject, is_open }
     }
 
     /// A plan that also touches these people or threads, here.

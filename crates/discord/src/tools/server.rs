@@ -155,6 +155,7 @@ impl Server {
             chat: Some(id),
             address: None,
             subject: subject.map_or_else(|| name.clone(), |subject| format!("{subject} in {name}")),
+            is_open: false,
         }
     }
 

@@ -58,7 +58,7 @@ impl Gate {
         let judgement = if continues_album { Judgement::Turn } else { Judgement::Arrival };
         let mut ruling = self.judge(bot, policy, &mut message.event, judgement, pending).await?;
         let approval_mode = (flags & ASKS != 0).then_some(TaskMode::Ask);
-        let mut options = Ok(Options { ephemeral: flags & EPHEMERAL != 0, approval_mode, task_id: None });
+        let mut options = Ok(Options { ephemeral: flags & EPHEMERAL != 0, approval_mode, ..Options::default() });
         if ruling.outcome == Outcome::Command && matches!(message.event.command.as_deref(), Some("talk" | "steer")) {
             options = Options::take_from(message, is_native);
             let event = &mut message.event;

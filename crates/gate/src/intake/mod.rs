@@ -28,6 +28,9 @@ pub struct Admitted {
     pub options: Options,
     /// The way to its sender, if the reply does not simply go where the message was.
     pub aside: Option<Aside>,
+    /// The schedule that sent it, in its owner's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<String>,
 }
 
 /// What has become of a batch's messages so far.
@@ -85,6 +88,7 @@ impl Gate {
         // What someone took back must be gone before the cursor moves on.
         if updates.iter().any(|update| matches!(update, Update::Edited(_) | Update::Deleted { .. })) {
             self.flush_chat_log().await?;
+            self.note_withdrawal(&bot.row.tenant_id).await;
         }
         for arrival in &sorted.arrivals {
             self.settle_chat_log(&arrival.conversation).await?;

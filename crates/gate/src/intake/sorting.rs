@@ -70,7 +70,9 @@ impl Gate {
                 return Ok(());
             }
             (Lot::Queue, Some(handle)) => (None, Some(self.aside(bot, &message, Some(handle), is_private)?)),
-            (Lot::Queue, None) if !matches!(message.event.command.as_deref(), Some("access" | "why")) => (None, None),
+            (Lot::Queue, None) if !matches!(message.event.command.as_deref(), Some("access" | "memory" | "why")) => {
+                (None, None)
+            }
             (Lot::Queue, None) => (None, self.aside_in_group(bot, &message)?),
             (Lot::Tell(notice), None) => (Some(notice), self.aside_in_group(bot, &message)?),
             (lot, handle) => {
@@ -154,7 +156,14 @@ fn arrival(
         key: message.key.clone(),
         conversation: queue_of(&message, aside.as_ref(), notice.is_some()),
         access: access.map(|agent| to_json(&(agent, ruling.tier, &message.event.sender.roles, ruling.steer, alone))),
-        payload: to_json(&Admitted { message, notice, steer: ruling.steer.map(str::to_owned), options, aside }),
+        payload: to_json(&Admitted {
+            message,
+            notice,
+            steer: ruling.steer.map(str::to_owned),
+            options,
+            aside,
+            schedule: None,
+        }),
         decision,
     }
 }

@@ -9,14 +9,17 @@ use crate::{Actor, Result, Store, now, random_hex};
 const OF_ITS_BOTS: &str = "bot_id IN (SELECT id FROM bots WHERE tenant_id = $1)";
 const THEIR_DMS: &str = "SELECT bot_id, conversation FROM inbox WHERE tenant_id = $1 AND sender = $2 AND direct";
 const THEIR_TASKS: &str = "SELECT id FROM tasks WHERE tenant_id = $1 AND requester = $2";
+/// What their turns made, and the memories that are about them.
+const THEIR_ITEMS: &str = "author = $2 OR (kind = 'memory' AND name LIKE $2 || '/%')";
 
 /// In order, since the earlier ones find their rows through the later ones'. `$1` is the tenant, and `$2` the person.
-fn erasures() -> [(&'static str, String); 16] {
+fn erasures() -> [(&'static str, String); 17] {
     let delete = |table, which: &str| (table, format!("DELETE FROM {table} WHERE tenant_id = $1 AND ({which})"));
     let blank = |table, column, others: &str| {
         (table, format!("UPDATE {table} SET {column} = NULL{others} WHERE tenant_id = $1 AND {column} = $2"))
     };
     [
+        delete("kept", THEIR_ITEMS),
         delete("lines", &format!("sender = $2 OR task IN ({THEIR_TASKS}) OR (bot_id, conversation) IN ({THEIR_DMS})")),
         delete("outbox", "turn IN (SELECT turn FROM inbox WHERE tenant_id = $1 AND sender = $2)"),
         delete("cards", &format!("task_id IN ({THEIR_TASKS})")),
@@ -51,6 +54,15 @@ impl Store {
     /// Erases one chat user's data, and says how many rows that touched in each table.
     pub async fn erase_person(&self, tenant: &str, person: &str, actor: &Actor) -> Result<BTreeMap<String, u64>> {
         let (transaction, mut erased) = (self.begin().await?, BTreeMap::new());
+        // What other people's turns made of their words goes too.
+        for things in [
+            format!(
+                "SELECT tenant_id, conversation || '#' || message AS thing FROM chat_log WHERE {OF_ITS_BOTS} AND sender = $2"
+            ),
+            format!("SELECT tenant_id, id AS thing FROM kept WHERE tenant_id = $1 AND ({THEIR_ITEMS})"),
+        ] {
+            self.withdraw(&transaction, &things, &[tenant.into(), person.into()]).await?;
+        }
         for (table, statement) in erasures() {
             let rows = transaction.execute_raw(self.sql(&statement, [tenant.into(), person.into()])).await?;
             *erased.entry(table.to_owned()).or_default() += rows.rows_affected();

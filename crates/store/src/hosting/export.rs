@@ -9,7 +9,7 @@ const ROWS_AT_ONCE: u32 = 500;
 const LARGE_ROWS_AT_ONCE: u32 = 8;
 
 /// Each table, what orders its rows, and its columns. Secrets, their digests, and URLs, which may hold one, are absent.
-const TABLES: [(&str, &str, &str); 25] = [
+const TABLES: [(&str, &str, &str); 26] = [
     ("tenants", "id", "id name created_at suspended revision"),
     ("memberships", "user_id", "user_id role"),
     ("invitations", "id", "id role note user_id expires_at"),
@@ -31,6 +31,7 @@ const TABLES: [(&str, &str, &str); 25] = [
     ("chat_log", "seq", "seq bot_id chat channel message sender username name tier text edited deleted at"),
     ("tasks", "id", "id bot requester requester_name place title request state progress steering tokens created_at"),
     ("cards", "id", "id task_id kind calls text state decided_by decided_by_name answer decided_at created_at"),
+    ("kept", "seq", "id kind shelf name text author sources updated_at due_at expires_at"),
     ("petitions", "id", "id bot_id kind subject name state outcome created_at expires_at"),
     ("incidents", "hour || '/' || bot || '/' || code", "bot code message count last_at"),
     ("token_usage", "day || '/' || bot || '/' || chat", "day bot chat tokens"),
@@ -81,7 +82,7 @@ impl Store {
         let fields = fields.collect::<Vec<_>>().join(", ");
         let owner = if table == "tenants" { "id" } else { "tenant_id" };
         let after = if goes_on { format!("AND {key} > $2") } else { String::new() };
-        let limit = if matches!(table, "revisions" | "proposals") { LARGE_ROWS_AT_ONCE } else { ROWS_AT_ONCE };
+        let limit = if matches!(table, "revisions" | "proposals" | "kept") { LARGE_ROWS_AT_ONCE } else { ROWS_AT_ONCE };
         format!(
             "SELECT {key}, CAST({object}({fields}) AS TEXT) FROM {table} WHERE {owner} = $1 {after} ORDER BY 1 LIMIT {limit}"
         )

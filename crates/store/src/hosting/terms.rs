@@ -107,6 +107,7 @@ impl Store {
             ("proposals", "draft", OWN),
             ("list_entries", "list || member", OWN),
             ("tasks", "request || progress", OWN),
+            ("kept", "text", OWN),
             ("lines", "text", OF_ITS_BOTS),
             ("chat_log", "text", OF_ITS_BOTS),
         ] {

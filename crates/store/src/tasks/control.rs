@@ -41,11 +41,14 @@ impl Store {
     }
 
     /// Gives a task further instructions, which also take up a finished one. Its cards are withdrawn.
-    pub async fn steer_task(&self, task: &Model, text: &str) -> Result<bool> {
+    /// A `collaborator` must be one that it names.
+    pub async fn steer_task(&self, task: &Model, text: &str, collaborator: Option<&str>) -> Result<bool> {
         let transaction = self.begin().await?;
-        let steer = "steering = steering || $3, state = CASE WHEN state = 'paused' THEN state ELSE 'running' END
-            WHERE id = $1 AND state <> 'stopped'";
-        if !self.change_task(&transaction, task, steer, [format!("{}\n", json(&text)).into()]).await? {
+        let steer = "steering = steering || $3, co_steered = co_steered OR $4 <> '',
+                state = CASE WHEN state = 'paused' THEN state ELSE 'running' END
+            WHERE id = $1 AND state <> 'stopped' AND ($4 = '' OR ' ' || collaborators LIKE '% ' || $4 || ' %')";
+        let values = [format!("{}\n", json(&text)).into(), collaborator.unwrap_or_default().into()];
+        if !self.change_task(&transaction, task, steer, values).await? {
             return Ok(false);
         }
         self.withdraw_cards(&transaction, task, false).await?;
@@ -59,7 +62,13 @@ impl Store {
         self.change_task(&self.writer, task, "asks = $3 WHERE id = $1", [asks.into()]).await
     }
 
-    /// Deletes a task that has ended, with its cards, results and lines. The audit log keeps what it changed.
+    /// Replaces those who may steer a task besides its requester.
+    pub async fn set_collaborators(&self, task: &Model, people: &[&str]) -> Result<bool> {
+        let named: String = people.iter().flat_map(|person| [person, " "]).collect();
+        self.change_task(&self.writer, task, "collaborators = $3 WHERE id = $1", [named.into()]).await
+    }
+
+    /// Deletes a task that has ended, with its cards, results, files and lines. The audit log keeps what it changed.
     pub async fn forget_task(&self, task: &Model) -> Result<bool> {
         let transaction = self.begin().await?;
         // Without its task, a first turn that is taken over would start the request afresh.

@@ -4,6 +4,7 @@
 //! holds that turn's claim writes its progress. Others change only its state, its mode and its steering.
 
 mod control;
+mod handoff;
 mod progress;
 mod turn;
 
@@ -11,7 +12,8 @@ use sea_orm::{ExprTrait, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*
 
 pub use self::{
     control::Wake,
-    progress::{Call, CallState, Progress, Step},
+    handoff::Handoff,
+    progress::{Call, CallState, Delegation, Progress, Step},
     turn::{Begun, Hold, Rest},
 };
 use crate::{Result, Store, storable};
@@ -74,6 +76,10 @@ pub struct Model {
     pub progress: String,
     /// What its requester has added since: one JSON string a line.
     pub steering: String,
+    /// The ids of those who may steer it too, each followed by a space.
+    pub collaborators: String,
+    /// One of them has, so every change asks the requester.
+    pub co_steered: bool,
     pub tokens: i64,
     pub created_at: i64,
     pub updated_at: i64,
@@ -93,6 +99,11 @@ impl Model {
     /// Its steps, unless this release can't read them.
     pub fn progress(&self) -> Option<Progress> {
         serde_json::from_str(&self.progress).ok()
+    }
+
+    /// Whether its requester has named this person as a collaborator.
+    pub fn is_shared_with(&self, person: &str) -> bool {
+        self.collaborators.split_whitespace().any(|named| named == person)
     }
 
     /// What its requester has added, oldest first.

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::sources::Sources;
+
 /// How far a task has come.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -10,6 +12,30 @@ pub struct Progress {
     pub steps: Vec<Step>,
     /// The message that shows the answer while it is written.
     pub preview: Option<String>,
+    /// What the request, the steps and their results came from.
+    #[serde(skip_serializing_if = "Sources::is_empty")]
+    pub sources: Sources,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub delegations: Vec<Delegation>,
+}
+
+/// A part of a task that its agent handed to another. That one's steps lie among the task's own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Delegation {
+    /// The position of the call that gets the answer.
+    pub call: usize,
+    /// One of the policy's; `None` for a new one.
+    pub agent: Option<String>,
+    /// A new agent's prompt.
+    pub instructions: String,
+    /// All that a new agent may use.
+    pub capabilities: Vec<String>,
+    pub request: String,
+    /// The index of its first step, once it has begun.
+    pub from: Option<usize>,
+    /// The index past its last step, once it has ended.
+    pub to: Option<usize>,
 }
 
 /// One step.

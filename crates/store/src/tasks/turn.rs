@@ -119,7 +119,8 @@ impl Store {
     /// A task that only talked leaves nothing but its conversation.
     pub(crate) async fn rest_task(&self, db: &impl ConnectionTrait, origin: Origin<'_>, rest: &Rest) -> Result<()> {
         if matches!(rest.state, State::Done | State::Failed) && rest.progress.calls().next().is_none() {
-            let delete = "DELETE FROM tasks WHERE id = $1 AND state = 'running' AND steering = '' AND NOT asks";
+            let delete = "DELETE FROM tasks WHERE id = $1 AND state = 'running' AND steering = '' AND NOT asks
+                AND collaborators = ''";
             if db.execute_raw(self.sql(delete, [(&rest.id).into()])).await?.rows_affected() > 0 {
                 return Ok(());
             }

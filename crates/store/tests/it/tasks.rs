@@ -24,7 +24,9 @@ async fn an_intent_needs_the_claim_the_revision_and_an_untouched_task(db: Db) {
     let task = Model {
         id: new_id(), tenant_id: bot.tenant_id.clone(), bot_id: bot.id.clone(), bot: bot.name.clone(), shard: 0, turn,
         queue: "dm".into(), conversation: "dm".into(), requester: "ada".into(), requester_name: text(), place: text(),
-        title: "\0".into(), request: text(), asks: false, state: State::Running, progress: text(), steering: text(),
+        title: "\0".into(), request: text(), asks: false,
+        collaborators: text(), co_steered: false,
+        state: State::Running, progress: text(), steering: text(),
         tokens: 0, created_at: now(), updated_at: now(),
     };
     db.start_task(hold, &task).await.unwrap();
@@ -37,7 +39,7 @@ async fn an_intent_needs_the_claim_the_revision_and_an_untouched_task(db: Db) {
     assert_eq!(begin(&task, 0, "a", "guild").await.unwrap(), Begun::Yes);
     assert_eq!(begin(&task, 0, "a", "elsewhere").await.unwrap(), Begun::Busy);
     assert_eq!(begin(&task, 0, "b", "guild").await.unwrap(), Begun::Busy);
-    db.steer_task(&task, "wait").await.unwrap();
+    db.steer_task(&task, "wait", None).await.unwrap();
     assert_eq!(begin(&task, 0, "b", "elsewhere").await.unwrap(), Begun::Outdated);
 
     // While its first turn could be taken over, it must stay, or that would start it afresh.

@@ -1,5 +1,6 @@
 //! The only door to a tool. Whatever a call has waited for, it is decided again before it runs.
 
+mod disclosure;
 mod mutation;
 mod unknown;
 
@@ -12,21 +13,28 @@ use postern_store::{
     Actor,
     cards::{self, Kind, Shown, State},
     now,
-    tasks::{Call, CallState},
+    sources::Source,
+    tasks::{Call, CallState, Delegation},
 };
 use tokio::time::timeout;
 
+pub(crate) use self::disclosure::{Disclosure, Manner};
 use crate::{
     Standing,
     cards::holds,
     run::Run,
-    tools::{Found, Job},
+    tools::{Found, Job, Output},
 };
 
 /// How long the look-ups that decide one call may take.
 const LONGEST_CHECK: Duration = Duration::from_secs(12);
 /// How much of a result the model is given, in bytes.
 const LONGEST_RESULT: usize = 24_000;
+/// Each is looked up again before and after every step.
+const MOST_PLACES: usize = 40;
+const OUT_OF_PLACE: &str = "Refused: what is read there can't be used in this answer. An answer in public draws only on \
+    its own channel, and on what everyone in its server or group can read. The requester may ask privately.";
+const SOURCE_GONE: &str = "Not run: something that this task has used was deleted, or is no longer open to it.";
 const NOT_OFFERED: &str = "Refused: there is no such tool for this person here.";
 
 /// What has become of a call for now.
@@ -107,12 +115,30 @@ impl Run<'_> {
         if cleared.level != Level::Read {
             return self.mutate(position, call, &cleared.job).await;
         }
+        if let Some(delegation) = cleared.job.delegation() {
+            self.progress.delegations.push(Delegation { call: position, ..delegation.clone() });
+            return Ok(Settled::Ended(CallState::Done, "Handed over; there is no answer yet.".to_owned()));
+        }
         let reading = self.perform(&cleared.standing, &cleared.job, Default::default());
         Ok(match timeout(cleared.job.longest(), reading).await {
-            Ok(Ok(result)) => Settled::Ended(CallState::Done, shortened(result)),
+            Ok(Ok(output)) => self.take_in(&cleared.standing, output).await?,
             Ok(Err(error)) => error.into(),
             Err(_) => ActionError::Failed("it took too long".to_owned()).into(),
         })
+    }
+
+    /// Lets a read's result into the task, and its sources with it, if the task's audience may see them.
+    async fn take_in(&mut self, standing: &Standing, Output { text, sources }: Output) -> Result<Settled> {
+        let places = self.progress.sources.union(&sources).filter(|source| matches!(source, Source::Place(_))).count();
+        let refusal = if places > MOST_PLACES {
+            format!("Refused: a conversation draws on at most {MOST_PLACES} channels. `/new` starts afresh.")
+        } else if !self.audience(standing)?.bars(&sources).await?.is_empty() {
+            OUT_OF_PLACE.to_owned()
+        } else {
+            self.progress.sources.extend(sources);
+            return Ok(Settled::Ended(CallState::Done, shortened(text)));
+        };
+        Ok(Settled::Ended(CallState::Refused, refusal))
     }
 
     /// Decides a call on the head revision and fresh roles, and on the requester's own permissions.
@@ -125,6 +151,9 @@ impl Run<'_> {
         let refused = |result: &str| Ok(Err(Settled::Ended(CallState::Refused, result.to_owned())));
         // With no time on it, the event's roles count as stale.
         let standing = Standing::of(self.turn, &Event { at: None, ..self.request.event().clone() }).await?;
+        if !self.audience(&standing)?.bars(&self.progress.sources).await?.is_empty() {
+            return refused(SOURCE_GONE);
+        }
         let (tool, capability) = match self.find_tool(&standing, &call.tool).await? {
             Some(Found::Tool(tool, capability)) => (tool, capability),
             Some(Found::Asking) => return self.ask_person(&standing, call).await.map(Err),
@@ -140,8 +169,15 @@ impl Run<'_> {
             return refused("Refused: the policy does not allow this on that target.");
         };
         let level = known.level;
+        let verdict = match self.verdict_on_disclosure(&standing, &job, verdict).await? {
+            Ok(verdict) => verdict,
+            Err(refusal) => return refused(refusal),
+        };
         if verdict != Verdict::Allow {
-            let needed = if verdict == Verdict::Ask { Kind::Ask } else { Kind::Review };
+            // After a collaborator's word, the requester is asked before an owner is.
+            let has_agreed = |card: &cards::Model| card.kind == Kind::Review || card.state == State::Approved;
+            let asks_first = self.task.co_steered && !self.card_of(call).is_some_and(has_agreed);
+            let needed = if verdict == Verdict::Ask || asks_first { Kind::Ask } else { Kind::Review };
             let shown = Shown {
                 tool: call.tool.clone(),
                 capability,
@@ -157,7 +193,7 @@ impl Run<'_> {
     }
 }
 
-fn shortened(mut result: String) -> String {
+pub(crate) fn shortened(mut result: String) -> String {
     if result.len() > LONGEST_RESULT {
         result.truncate(result.floor_char_boundary(LONGEST_RESULT));
         result.push_str("\n(The rest is left out. Ask for less.)");

@@ -86,7 +86,7 @@ impl Run<'_> {
             false => None,
         };
         let (receipt, result) = match performed {
-            Some(Ok(result)) => (Receipt::Done, shortened(result)),
+            Some(Ok(output)) => (Receipt::Done, shortened(output.text)),
             Some(Err(ActionError::Unknown(cause))) => (Receipt::Unknown, cause),
             Some(Err(error)) => (Receipt::Failed, shortened(format!("Failed: {error}"))),
             None => (Receipt::Unknown, "it took too long".to_owned()),

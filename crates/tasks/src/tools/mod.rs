@@ -2,9 +2,11 @@
 
 mod access;
 mod asking;
+mod keeping;
 mod own;
 mod platform;
 mod policy_edits;
+mod reading;
 mod records;
 mod remote;
 
@@ -12,12 +14,13 @@ use std::time::Duration;
 
 use postern_agent::{ToolSpec, mcp};
 use postern_chat::tools::{self, Act, ActionError, Plan};
-use postern_gate::{Publication, Result};
+use postern_gate::{GateError, Publication, Result};
 use postern_policy::{Target, Verdict};
+use postern_store::{StoreError, kept, sources::Sources, tasks::Delegation};
 use serde_json::Value;
 
-use self::{own::Own, remote::Remote};
-use crate::{Standing, run::Run};
+use self::{keeping::Keeping, own::Own, remote::Remote};
+use crate::{Standing, executor::Disclosure, run::Run};
 
 pub(crate) const LONGEST_ACTION: Duration = Duration::from_secs(20);
 
@@ -26,6 +29,8 @@ pub(crate) enum Tool {
     Platform(tools::Tool),
     /// One of Postern's own, by name.
     Own(&'static str),
+    /// One of those for what is kept, by name.
+    Keeping(&'static str),
     Remote(Box<Remote>),
 }
 
@@ -45,17 +50,74 @@ pub(crate) struct Job {
     pub(crate) subject: Vec<String>,
     /// Changes under one such name run one at a time: mostly a guild's or a group's id.
     pub(crate) lock: String,
+    /// Set if others get to see what it holds.
+    pub(crate) disclosure: Option<Disclosure>,
 }
+
+/// What a call gives the model.
+pub(crate) struct Output {
+    pub(crate) text: String,
+    /// What a read drew on. The executor decides whether the task may have it.
+    pub(crate) sources: Sources,
+}
+
+/// Why one of Postern's own tools gives nothing.
+enum Setback {
+    /// The model is told.
+    Call(ActionError),
+    Gate(GateError),
+}
+
+type Attempt<T> = Result<T, Setback>;
 
 enum Work {
     Platform(Act, Plan),
     /// One of Postern's own reads, with the place that it reads, if any.
     Read(Own, Plan),
     Edit(Publication),
+    /// A read of what is kept.
+    Fetch(Keeping),
+    Keep(Box<kept::Model>),
+    Forget(Box<kept::Model>),
+    Delegate(Delegation),
     Remote(Box<Remote>, Value),
 }
 
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Self { text, sources: Sources::new() }
+    }
+}
+
+impl From<ActionError> for Setback {
+    fn from(error: ActionError) -> Self {
+        Self::Call(error)
+    }
+}
+
+impl From<GateError> for Setback {
+    fn from(error: GateError) -> Self {
+        Self::Gate(error)
+    }
+}
+
+impl From<StoreError> for Setback {
+    fn from(error: StoreError) -> Self {
+        Self::Gate(error.into())
+    }
+}
+
 impl Job {
+    /// One that touches nothing on a platform, and that nobody else sees.
+    fn new(work: Work, lock: String) -> Self {
+        Self { work, targets: Vec::new(), subject: Vec::new(), lock, disclosure: None }
+    }
+
+    /// What it hands to another agent, if that is all that it does.
+    pub(crate) fn delegation(&self) -> Option<&Delegation> {
+        if let Work::Delegate(delegation) = &self.work { Some(delegation) } else { None }
+    }
+
     /// How long it may run.
     pub(crate) fn longest(&self) -> Duration {
         match self.work {
@@ -69,7 +131,7 @@ impl Tool {
     fn name(&self) -> &str {
         match self {
             Self::Platform(tool) => tool.name,
-            Self::Own(name) => name,
+            Self::Own(name) | Self::Keeping(name) => name,
             Self::Remote(remote) => &remote.offered_as,
         }
     }
@@ -112,46 +174,69 @@ impl Run<'_> {
                 Ok(own) => self.prepare_own(standing, own).await,
                 Err(error) => Ok(Err(error)),
             },
+            Tool::Keeping(name) => match self.prepare_keeping(standing, name, arguments).await {
+                Ok(job) => Ok(Ok(job)),
+                Err(Setback::Call(error)) => Ok(Err(error)),
+                Err(Setback::Gate(error)) => Err(error),
+            },
             Tool::Remote(remote) => Ok(remote.job(&standing.event, arguments)),
         }
     }
 
     /// Runs a job that the executor has cleared.
-    pub(crate) async fn perform(&self, standing: &Standing, job: &Job, run: tools::Run) -> Result<String, ActionError> {
-        let broken = |_| ActionError::Failed("Postern could not read its own records".to_owned());
-        match &job.work {
+    pub(crate) async fn perform(&self, standing: &Standing, job: &Job, run: tools::Run) -> Result<Output, ActionError> {
+        let attempt = match &job.work {
             Work::Platform(act, plan) => self.act(standing, act, plan, &run).await,
-            Work::Read(own, plan) => {
-                self.read_own(standing, own, plan).await.map_err(broken)?.map(|json| json.to_string())
-            }
-            Work::Edit(edit) => self.edit_policy(standing, edit).await,
-            Work::Remote(remote, arguments) => self.call_remote(standing, remote, arguments).await,
-        }
+            Work::Read(own, plan) => self.read_own(standing, own, plan).await,
+            Work::Edit(edit) => Ok(self.edit_policy(standing, edit).await?.into()),
+            Work::Fetch(keeping) => self.fetch(standing, keeping).await,
+            Work::Keep(item) => self.keep(item).await,
+            Work::Forget(item) => self.forget(item).await,
+            Work::Delegate(_) => Err(failed("this tool runs nothing")),
+            Work::Remote(remote, arguments) => Ok(self.call_remote(standing, remote, arguments).await?.into()),
+        };
+        attempt.map_err(|setback| match setback {
+            Setback::Call(error) => error,
+            Setback::Gate(_) => ActionError::Failed("Postern could not reach its own records".to_owned()),
+        })
     }
 
     /// Each tool with its capability.
     async fn tools(&self, standing: &Standing) -> Result<Vec<(Tool, String)>> {
         let platform = tools::Tool::on(self.turn.bot.platform).map(|tool| (Tool::Platform(tool), tool.capability));
         let own = own::TOOLS.into_iter().map(|(name, capability)| (Tool::Own(name), capability));
-        let mut tools: Vec<_> = platform.chain(own).map(|(tool, capability)| (tool, capability.to_owned())).collect();
+        let keeping = self.keeping_tools(standing)?.map(|(name, capability)| (Tool::Keeping(name), capability));
+        let built_in = platform.chain(own).chain(keeping);
+        let mut tools: Vec<_> = built_in.map(|(tool, capability)| (tool, capability.to_owned())).collect();
         let remote = self.remote_tools(standing.policy()?).await?.into_iter();
         tools.extend(remote.map(|(remote, capability)| (Tool::Remote(Box::new(remote)), capability)));
+        tools.retain(|(_, capability)| self.is_withheld(standing, capability).is_ok_and(|withheld| !withheld));
         Ok(tools)
     }
 
     /// Targets can only lower a verdict, so a capability that is denied without any is denied for every call.
-    fn is_open(&self, standing: &Standing, capability: &str) -> Result<bool> {
-        Ok(standing.verdict(self.policy_call(standing, capability, &[])?)? != Verdict::Deny)
+    pub(crate) fn is_open(&self, standing: &Standing, capability: &str) -> Result<bool> {
+        Ok(!self.is_withheld(standing, capability)?
+            && standing.verdict(self.policy_call(standing, capability, &[])?)? != Verdict::Deny)
     }
 
     fn spec(&self, tool: &Tool) -> Option<ToolSpec> {
         let (description, parameters) = match tool {
             Tool::Platform(tool) => tool.describe(self.turn.bot.platform)?,
             Tool::Own(name) => Own::describe(name)?,
+            Tool::Keeping(name) => Keeping::describe(name)?,
             Tool::Remote(remote) => (remote.tool.description.clone(), remote.tool.parameters.clone()),
         };
         Some(ToolSpec { name: tool.name().to_owned(), description, parameters })
     }
+}
+
+fn failed(cause: impl Into<String>) -> Setback {
+    Setback::Call(ActionError::Failed(cause.into()))
+}
+
+fn forbidden(cause: impl Into<String>) -> Setback {
+    Setback::Call(ActionError::Forbidden(cause.into()))
 }
 
 /// The lock for a change that lies in no chat of its own: that of the conversation.

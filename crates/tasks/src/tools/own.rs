@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Job, Work};
+use super::{Attempt, Job, Output, Work, failed};
 use crate::{Standing, run::Run};
 
 /// Each one's name and capability, but for those that only ask.
@@ -112,30 +112,22 @@ impl Run<'_> {
             &Own::ChatHistory { chat, channel, .. } => self.plan_reading(standing, chat, channel).await,
             _ => Ok(Plan::default()),
         };
-        Ok(plan.map(|plan| Job {
-            targets: plan.targets.clone(),
-            subject: Vec::new(),
-            lock: String::new(),
-            work: Work::Read(own, plan),
-        }))
+        Ok(plan.map(|plan| Job { targets: plan.targets.clone(), ..Job::new(Work::Read(own, plan), String::new()) }))
     }
 
-    pub(super) async fn read_own(
-        &self,
-        standing: &Standing,
-        own: &Own,
-        plan: &Plan,
-    ) -> Result<Result<Value, ActionError>> {
-        match own {
-            Own::AccessOverview {} => self.access_overview(standing).await.map(Ok),
+    pub(super) async fn read_own(&self, standing: &Standing, own: &Own, plan: &Plan) -> Attempt<Output> {
+        let result = match own {
+            Own::AccessOverview {} => self.access_overview(standing).await?,
             Own::AccessExplain { person, chat, channel, capability, bot } => {
-                self.access_explain(standing, bot.as_deref(), person, (*chat, *channel), capability.as_deref()).await
+                self.access_explain(standing, bot.as_deref(), person, (*chat, *channel), capability.as_deref())
+                    .await??
             }
-            Own::AuditList { search, cursor } => self.audit_list(search.as_deref(), cursor.as_deref()).await.map(Ok),
+            Own::AuditList { search, cursor } => self.audit_list(search.as_deref(), cursor.as_deref()).await?,
             Own::ChatHistory { search, cursor, .. } => {
-                self.chat_history(standing, plan, search.as_deref(), cursor.as_deref()).await
+                return self.chat_history(standing, plan, search.as_deref(), cursor.as_deref()).await;
             }
-            _ => Ok(Err(ActionError::Failed("this tool reads nothing".to_owned()))),
-        }
+            _ => return Err(failed("this tool reads nothing")),
+        };
+        Ok(result.to_string().into())
     }
 }

@@ -1,28 +1,31 @@
 //! The tools that act on Discord or Telegram. The adapter checks the requester's own permissions.
 
-use std::collections::BTreeSet;
-
 use postern_chat::{
     File,
     tools::{self, Act, Action, ActionError, Plan, Requester},
 };
-use postern_gate::{Result, to_json};
-use postern_policy::{Id, Target, Verdict};
+use postern_gate::{Result, Viewers, planned_place, to_json};
+use postern_policy::{Id, Target};
 use postern_store::{
     chat_log::{self, Change},
+    sources::{self, Sources},
     tasks::Call,
 };
 use reqwest::{Method, Request, header::CONTENT_TYPE};
 use serde_json::Value;
 
-use super::{Job, Work, lock_here};
-use crate::{Standing, run::Run};
+use super::{Attempt, Job, Output, Work, lock_here};
+use crate::{
+    Standing,
+    executor::{Disclosure, Manner},
+    run::Run,
+};
 
 /// As much as the guarded client reads from a URL.
 const LARGEST_UPLOAD: usize = 4 << 20;
 
 impl Run<'_> {
-    pub(super) fn requester<'s>(&'s self, standing: &'s Standing) -> Requester<'s> {
+    pub(crate) fn requester<'s>(&'s self, standing: &'s Standing) -> Requester<'s> {
         Requester { event: &standing.event, address: &self.request.last.message.address }
     }
 
@@ -63,6 +66,7 @@ impl Run<'_> {
             targets: plan.targets.clone(),
             subject: Some(plan.subject.clone()).into_iter().filter(|subject| !subject.is_empty()).collect(),
             lock: plan.chat.map_or_else(|| lock_here(&standing.event), |chat| chat.to_string()),
+            disclosure: disclosure_of(&act.action, &plan),
             work: Work::Platform(act, plan),
         }))
     }
@@ -94,40 +98,15 @@ impl Run<'_> {
         }
     }
 
-    pub(super) async fn act(
-        &self,
-        standing: &Standing,
-        act: &Act,
-        plan: &Plan,
-        run: &tools::Run,
-    ) -> Result<String, ActionError> {
+    pub(super) async fn act(&self, standing: &Standing, act: &Act, plan: &Plan, run: &tools::Run) -> Attempt<Output> {
         let mut result = self.turn.bot.api.perform(act, self.requester(standing), run).await?;
-        if let (Action::SearchMessages { .. }, Some(Value::Array(hits))) = (&act.action, result.get_mut("messages")) {
-            self.drop_denied_hits(standing, hits).await;
-        }
+        let sources = self.trace_result(standing, &act.action, plan, &mut result).await?;
         if let Some(change) = self.change_to_log(&act.action, plan, &result) {
             self.turn.gate.log_chat(change);
             // The next call may name this message. After a failure the change waits for the next batch.
             self.turn.gate.flush_chat_log().await.ok();
         }
-        Ok(result.to_string())
-    }
-
-    /// Only its hits tell which channels a search touches, so overrides on channels are applied to them.
-    async fn drop_denied_hits(&self, standing: &Standing, hits: &mut Vec<Value>) {
-        let overrides = standing.policy().into_iter().flat_map(|policy| &policy.document().overrides);
-        if !overrides.into_iter().any(|exception| exception.place.is_some_and(Id::is_channel)) {
-            return;
-        }
-        let channel_of = |hit: &Value| hit.get("channel")?.as_str()?.parse::<Id>().ok();
-        let mut open = BTreeSet::new();
-        for channel in hits.iter().filter_map(channel_of).collect::<BTreeSet<_>>() {
-            let Ok(plan) = self.plan_reading(standing, None, Some(channel)).await else { continue };
-            let verdict =
-                self.policy_call(standing, "messages:search", &plan.targets).and_then(|call| standing.verdict(call));
-            open.extend(matches!(verdict, Ok(Verdict::Allow)).then_some(channel));
-        }
-        hits.retain(|hit| channel_of(hit).is_some_and(|channel| open.contains(&channel)));
+        Ok(Output { text: result.to_string(), sources })
     }
 
     /// Where a place lies, if the requester could read it themselves.
@@ -161,7 +140,9 @@ impl Run<'_> {
         let channel = plan.targets.iter().find(|target| target.id.is_channel());
         let channel = channel.map(|target| target.channel.unwrap_or(target.id).to_string());
         let line = bot.own_line(plan.chat?.to_string(), &to_json(address), result.get("message")?.as_str()?, &text);
-        Some(Change::Add(Box::new(chat_log::Model { channel, ..line })))
+        // Its destination has been checked, so only a deletion can still take it back.
+        let things = self.progress.sources.iter().filter(|source| source.thing().is_some()).cloned().collect();
+        Some(Change::Add(Box::new(chat_log::Model { channel, sources: sources::stored(&things), ..line })))
     }
 
     /// Whether a call with an unknown outcome took effect, if its platform can tell.
@@ -195,6 +176,20 @@ impl Run<'_> {
     fn attachment(&self, name: &str) -> Option<&postern_chat::Attachment> {
         self.request.messages().flat_map(|message| &message.attachments).find(|file| file.name == name)
     }
+}
+
+/// A moderation's reason is for moderators alone, and the other actions that are not named here hold no text.
+fn disclosure_of(action: &Action, plan: &Plan) -> Option<Disclosure> {
+    use Action::*;
+    let manner = match action {
+        SendMessage { .. } | EditMessage { .. } | CreatePoll { .. } => Manner::Post,
+        CreateThread { .. } | CreateEvent { .. } | CreateChannel { .. } | EditChannel { .. } => Manner::Label,
+        CreateRole { .. } | EditRole { name: Some(_), .. } | UploadEmoji { .. } | UploadSticker { .. } => Manner::Label,
+        SetPresence { text: Some(_), .. } => Manner::Label,
+        _ => return None,
+    };
+    let elsewhere = if plan.address.is_some() { Viewers::Reader } else { Viewers::Anyone };
+    Some(Disclosure { viewers: planned_place(plan).map_or(elsewhere, Viewers::Place), manner, sources: Sources::new() })
 }
 
 fn bad_image(cause: impl std::fmt::Display) -> ActionError {

@@ -54,7 +54,7 @@ impl Run<'_> {
         subject.extend(opens.into_iter().chain(listed("Closes", &diff.narrowings)));
         let summary = asked.summary.as_deref().unwrap_or("Changed from a chat").chars().take(200).collect();
         let publication = Publication { draft, base: Some(standing.head.number), widen, summary };
-        Ok(Ok(Job { work: Work::Edit(publication), targets: Vec::new(), subject, lock: "policy".to_owned() }))
+        Ok(Ok(Job { subject, ..Job::new(Work::Edit(publication), "policy".to_owned()) }))
     }
 
     pub(super) async fn edit_policy(

@@ -1,13 +1,20 @@
 //! Reading the audit log and the chat log, a page at a time.
 
 use chrono::{DateTime, SecondsFormat};
-use postern_chat::tools::{ActionError, Plan};
-use postern_gate::{Result, to_json};
-use postern_policy::Id;
-use postern_store::chat_log::KEPT;
+use postern_chat::tools::Plan;
+use postern_gate::{Result, planned_place, to_json};
+use postern_store::{
+    chat_log::{KEPT, Model},
+    sources::Source,
+};
 use serde_json::{Value, json};
 
-use crate::{Standing, context::visible_text, run::Run};
+use super::{Attempt, Output, failed};
+use crate::{
+    Standing,
+    context::{logged_sources, visible_text},
+    run::Run,
+};
 
 const PAGE: usize = 25;
 /// Keeps a page within what a model is given of a result.
@@ -31,44 +38,42 @@ impl Run<'_> {
         plan: &Plan,
         search: Option<&str>,
         cursor: Option<&str>,
-    ) -> Result<Result<Value, ActionError>> {
-        let Some(address) = plan.address.as_ref().filter(|_| plan.chat.is_some()) else {
-            return Ok(Err(ActionError::Failed("DMs are not logged; name a group's `chat` or `channel`".to_owned())));
+    ) -> Attempt<Output> {
+        let Some((place, address)) = planned_place(plan).zip(plan.address.as_ref()) else {
+            return Err(failed("DMs are not logged; name a group's `chat` or `channel`"));
         };
-        let Ok(before) = cursor.map(str::parse).transpose() else {
-            return Ok(Err(ActionError::Failed("`cursor` must be the `next` of an earlier page".to_owned())));
-        };
+        let before = cursor.map(str::parse).transpose();
+        let before = before.map_err(|_| failed("`cursor` must be the `next` of an earlier page"))?;
         let (policy, context) = (standing.policy()?, standing.ruling()?.rule.context());
         let mut logged =
             self.turn.gate.store.chat_log(&self.task.bot_id, &to_json(address), before, KEPT.unsigned_abs()).await?;
-        if let Some(chat @ Id::TelegramChat(_)) = plan.chat {
-            // A group may hide its past from newcomers, and Telegram does not say when someone joined.
-            let requester = standing.event.sender.id;
-            if !matches!(
-                self.turn.bot.api.sender_status(chat, requester).await.as_deref(),
-                Ok("creator" | "administrator")
-            ) {
-                let first_own = logged.iter().rposition(|row| row.sender == requester.to_string());
-                logged.truncate(first_own.map_or(0, |index| index + 1));
-            }
-        }
+        let horizon = self.horizon(standing, place.chat).await?;
+        logged.retain(|row| row.seq >= horizon);
         let words = search.unwrap_or_default().to_lowercase();
-        let visible: Vec<_> =
-            logged.iter().filter_map(|row| Some((row, visible_text(policy, context, row)?))).collect();
-        let found: Vec<_> = visible.iter().filter(|(_, text)| text.to_lowercase().contains(&words)).collect();
-        let messages = found.iter().take(PAGE).map(|(row, text)| {
-            json!({
-                "message": row.message, "at": time(row.at), "sender": row.sender, "name": row.name, "tier": row.tier,
-                "edited": row.edited, "text": cut(text),
-            })
-        });
-        Ok(Ok(json!({
-            "next": found.get(PAGE - 1).filter(|_| found.len() > PAGE).map(|(row, _)| row.seq.to_string()),
+        let visible: Vec<_> = logged.iter().filter(|row| visible_text(policy, context, row).is_some()).collect();
+        let left_out = logged.len() - visible.len();
+        let holds_words = |row: &&Model| row.text.as_ref().is_some_and(|text| text.to_lowercase().contains(&words));
+        let found: Vec<_> = visible.into_iter().filter(holds_words).take(PAGE + 1).collect();
+        let next = found.get(PAGE - 1).filter(|_| found.len() > PAGE).map(|row| row.seq.to_string());
+        let page = found.into_iter().take(PAGE).collect();
+        let page = self.audience(standing)?.sift(page, |row: &&Model| logged_sources(row)).await?;
+        let result = json!({
+            "next": next,
             "oldest_kept": logged.last().map(|row| time(row.at)),
-            "left_out_from_non_members": logged.len() - visible.len(),
-            "messages": messages.collect::<Vec<_>>(),
-        })))
+            "left_out_from_non_members": left_out,
+            "messages": page.iter().map(|(row, _)| shown(row)).collect::<Vec<_>>(),
+        });
+        let sources = page.into_iter().flat_map(|(_, sources)| sources).chain([Source::Place(place)]).collect();
+        Ok(Output { text: result.to_string(), sources })
     }
+}
+
+/// A logged message, as a model is shown it.
+pub(super) fn shown(row: &Model) -> Value {
+    json!({
+        "message": row.message, "at": time(row.at), "sender": row.sender, "name": row.name, "tier": row.tier,
+        "edited": row.edited, "text": cut(row.text.as_deref().unwrap_or_default()),
+    })
 }
 
 fn time(millis: i64) -> String {

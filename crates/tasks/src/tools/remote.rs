@@ -28,7 +28,7 @@ impl Remote {
             return Err(ActionError::Failed("the arguments must be a JSON object".to_owned()));
         }
         let subject = vec![format!("{} on the MCP server {}", self.tool.name, self.server.name)];
-        Ok(Job { work: Work::Remote(self, arguments.clone()), targets: Vec::new(), subject, lock: lock_here(event) })
+        Ok(Job { subject, ..Job::new(Work::Remote(self, arguments.clone()), lock_here(event)) })
     }
 }
 
@@ -65,7 +65,7 @@ impl Run<'_> {
         };
         let meta = json!({"postern/requester": {
             "id": event.sender.id,
-            "tier": standing.ruling().map_err(|error| not_run(&error))?.tier,
+            "tier": self.present_tier(&standing.ruling().map_err(|error| not_run(&error))?),
             "bot": self.task.bot,
             "chat": event.chat.as_ref().map(|chat| chat.id),
             "channel": event.channel.as_ref().map(|channel| channel.id),

@@ -72,7 +72,13 @@ fn plan_in_dm(deed: &Deed, place: Place) -> Result<Plan, ActionError> {
     if deed.spans_chat() || deed.manages_topics() || matches!(deed, Deed::Read(Read::Permissions(_))) {
         return Err(needs_group());
     }
-    Ok(Plan { targets: Vec::new(), chat: None, address: Some(place.address()), subject: "the requester's DM".into() })
+    Ok(Plan {
+        targets: Vec::new(),
+        chat: None,
+        address: Some(place.address()),
+        subject: "the requester's DM".into(),
+        is_open: false,
+    })
 }
 
 pub(super) fn needs_group() -> ActionError {
@@ -85,7 +91,7 @@ fn plan_in_group(deed: &Deed, place: Place, subject: String) -> Plan {
     // Each names the topic too, or a grant for that topic would not hold them all.
     let ids = [Some(chat), topic, deed.user().map(Id::TelegramUser)].into_iter().flatten();
     let targets = ids.map(|id| Target { id, chat: Some(chat), channel: topic.filter(|&topic| topic != id) }).collect();
-    Plan { targets, chat: Some(chat), address: topic.map(|_| place.address()), subject }
+    Plan { targets, chat: Some(chat), address: topic.map(|_| place.address()), subject, is_open: false }
 }
 
 /// Refuses what this kind of chat cannot do, whoever asks.

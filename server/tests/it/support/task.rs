@@ -76,6 +76,8 @@ impl App {
             state: State::Running,
             progress: "{}".into(),
             steering: String::new(),
+            collaborators: String::new(),
+            co_steered: false,
             tokens: 42,
             created_at: now(),
             updated_at: now(),
