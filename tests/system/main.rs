@@ -15,6 +15,7 @@ mod policy_commands;
 mod publishing;
 mod queued;
 mod rig;
+mod sources;
 mod stage;
 mod start_up;
 mod tools;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sea_orm::{QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
 
-use crate::{Result, Store, bots, sources::thing_of, storable};
+use crate::{Result, Store, bots, lines::LEFT_OUT, sources::thing_of, storable};
 
 /// How many messages are kept for one bot and chat.
 pub const KEPT: i64 = 1000;
@@ -103,7 +103,7 @@ impl Store {
                         self.sql(&format!("{write} AND {since}"), values)
                     };
                     vec![
-                        later("DELETE FROM lines WHERE sender IS NULL"),
+                        later(&format!("UPDATE lines SET text = '{LEFT_OUT}', sources = NULL WHERE sender IS NULL")),
                         later("UPDATE chat_log SET text = NULL, deleted = TRUE WHERE tier = 'bot'"),
                         keyed("UPDATE chat_log SET text = NULL, deleted = TRUE, overheard = FALSE WHERE", key, None),
                         keyed("DELETE FROM lines WHERE", key, None),

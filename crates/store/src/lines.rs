@@ -7,6 +7,9 @@ use crate::{Fence, Result, Store, now, sources, storable, turns::Finish};
 /// How many of a conversation's lines are kept.
 pub const KEPT: i64 = 60;
 
+/// What stands for an answer that may no longer be read. Without it, its request would seem to be waiting still.
+pub const LEFT_OUT: &str = "(I answered this. My answer is left out.)";
+
 /// One thing that a person or the agent said.
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
 pub struct Line {

@@ -11,7 +11,7 @@ use postern_policy::{
 };
 use postern_store::{
     chat_log,
-    lines::Traced,
+    lines::{LEFT_OUT, Traced},
     sources::{self, Source, Sources},
     tasks::{CallState, Step},
 };
@@ -129,8 +129,14 @@ impl Run<'_> {
             sources::read(traced.sources.as_deref()).into_iter().chain(message).chain([origin.clone()]).collect()
         };
         let (mut entries, mut left_out) = (Vec::new(), 0);
-        for (Traced { line, .. }, sources) in audience.sift(lines, sources_of).await? {
-            if line.sender.as_ref().is_some_and(|sender| is_shut_out(policy, context, sender)) {
+        let traced: Vec<Sources> = lines.iter().map(sources_of).collect();
+        let barred = audience.bars(&traced.iter().flatten().cloned().collect()).await?;
+        for (Traced { line, .. }, sources) in lines.into_iter().zip(traced) {
+            if !sources.is_disjoint(&barred) {
+                let leaves_a_gap = line.sender.is_none() && matches!(entries.last(), Some(Entry::User { .. }));
+                entries.extend(leaves_a_gap.then(|| Entry::Assistant { text: LEFT_OUT.to_owned(), calls: Vec::new() }));
+                continue;
+            } else if line.sender.as_ref().is_some_and(|sender| is_shut_out(policy, context, sender)) {
                 left_out += 1;
                 continue;
             }

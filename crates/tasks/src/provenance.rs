@@ -75,7 +75,19 @@ impl Run<'_> {
     pub(crate) fn foreign_sources(&self) -> Sources {
         let (origin, own) = (self.origin(), Source::message(&self.task.conversation, ""));
         let is_own = |source: &Source| source.thing().zip(own.thing()).is_some_and(|(it, own)| it.starts_with(own));
-        self.progress.sources.iter().filter(|source| **source != origin && !is_own(source)).cloned().collect()
+        self.progress
+            .sources
+            .iter()
+            .filter(|source| **source != origin && !is_own(source))
+            .chain(&self.progress.deleted)
+            .cloned()
+            .collect()
+    }
+
+    /// Lets the task go on after it has deleted a thing. Its answer may repeat that, and so stays out of the history.
+    pub(crate) async fn outlive(&mut self, deleted: Source) {
+        self.progress.deleted.extend(self.progress.sources.take(&deleted));
+        self.turn.gate.note_withdrawal(&self.task.tenant_id).await;
     }
 
     /// Ends a task that stands on sources which are `barred` now, and blots out what it made of them.

@@ -15,6 +15,9 @@ pub struct Progress {
     /// What the request, the steps and their results came from.
     #[serde(skip_serializing_if = "Sources::is_empty")]
     pub sources: Sources,
+    /// Those that it has deleted itself, at its requester's word. It goes on without them.
+    #[serde(skip_serializing_if = "Sources::is_empty")]
+    pub deleted: Sources,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub delegations: Vec<Delegation>,
 }

@@ -96,6 +96,9 @@ impl Run<'_> {
         let entry =
             actor.did(Some(&self.task.tenant_id), &format!("tool.{}", call.tool), &job.subject.join("; "), &detail);
         (|| store.save_receipt(&id, receipt, &result, entry.clone())).retry(RECEIPT_RETRIES).await?;
+        if let Some(deleted) = job.deletes().filter(|_| receipt != Receipt::Failed) {
+            self.outlive(deleted).await;
+        }
         Ok(Some(match receipt {
             Receipt::Done => Settled::Ended(CallState::Done, result),
             Receipt::Failed => Settled::Ended(CallState::Failed, result),

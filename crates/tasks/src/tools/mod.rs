@@ -13,10 +13,14 @@ mod remote;
 use std::time::Duration;
 
 use postern_agent::{ToolSpec, mcp};
-use postern_chat::tools::{self, Act, ActionError, Plan};
-use postern_gate::{GateError, Publication, Result};
+use postern_chat::tools::{self, Act, Action, ActionError, Plan};
+use postern_gate::{GateError, Publication, Result, to_json};
 use postern_policy::{Target, Verdict};
-use postern_store::{StoreError, kept, sources::Sources, tasks::Delegation};
+use postern_store::{
+    StoreError, kept,
+    sources::{Source, Sources},
+    tasks::Delegation,
+};
 use serde_json::Value;
 
 use self::{keeping::Keeping, own::Own, remote::Remote};
@@ -116,6 +120,17 @@ impl Job {
     /// What it hands to another agent, if that is all that it does.
     pub(crate) fn delegation(&self) -> Option<&Delegation> {
         if let Work::Delegate(delegation) = &self.work { Some(delegation) } else { None }
+    }
+
+    /// The source that it deletes, if any.
+    pub(crate) fn deletes(&self) -> Option<Source> {
+        match &self.work {
+            Work::Platform(Act { action: Action::DeleteMessage { message }, .. }, plan) => {
+                Some(Source::message(&to_json(plan.address.as_ref()?), message))
+            }
+            Work::Forget(item) => Some(Source::Thing(item.id.clone())),
+            _ => None,
+        }
     }
 
     /// How long it may run.

@@ -98,7 +98,7 @@ impl Run<'_> {
         let (gate, tenant) = (self.turn.gate, &self.task.tenant_id);
         match item.kind {
             Kind::Schedule => gate.store.end_schedule(tenant, &item.id).await?,
-            _ => drop(gate.forget(tenant, &item.id).await?),
+            _ => drop(gate.store.forget(tenant, &item.id).await?),
         }
         Ok("It is gone.".to_owned().into())
     }
