@@ -129,6 +129,17 @@ impl Store {
         self.change_petition(petition, close, [storable(outcome).into(), bars.into()]).await
     }
 
+    /// Replaces the outcome of a petition that is closed.
+    pub async fn retell_petition(&self, petition: &Model, outcome: &str) -> Result<()> {
+        let transaction = self.begin().await?;
+        let update = "UPDATE petitions SET outcome = $2 WHERE id = $1 AND state = 'closed' RETURNING *";
+        let update = self.sql(update, [(&petition.id).into(), storable(outcome).into()]);
+        if let Some(retold) = Entity::find().from_raw_sql(update).one(&transaction).await? {
+            self.show_petition(&transaction, &retold).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
     /// Closes the petitions whose time is up at the time `now`.
     pub async fn expire_petitions(&self, now: i64) -> Result<()> {
         let due = Entity::find().filter(Column::State.eq(State::Pending)).filter(Column::ExpiresAt.lte(now));

@@ -11,6 +11,8 @@ fn incident_title(kind: &str) -> String {
         "card_undelivered" => "A card could not be delivered".into(),
         "budget_warning" => "A token budget is nearly spent".into(),
         "outcome_unknown" => "A tool call's outcome is unknown".into(),
+        "schedule_stopped" => "A schedule was stopped".into(),
+        "schedule_skipped" => "A schedule missed a run".into(),
         "mcp_failed" => "An MCP server failed".into(),
         "menu_failed" => "A bot's command menu could not be set".into(),
         "guild_taken" => "Another tenant installed the shared bot in one of your servers".into(),

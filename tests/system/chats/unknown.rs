@@ -58,7 +58,7 @@ async fn an_owner_serves_a_new_chat_from_its_card(stage: Stage) {
     assert_eq!(choose(&stage, &card, "narrow").await, ["narrow", "wide", "assistant", "Back"]);
     stage.card(&stage.dm("ada"), "By default, members may use *").await;
     choose(&stage, &card, "Everyone").await;
-    assert!(stage.closed(&stage.dm("ada"), &card).await.contains("Served by narrow to everyone"));
+    stage.reply_with(&stage.dm("ada"), "Served by narrow to everyone").await;
     assert!(stage.ask("dev", "coffee", "@demo_bot served").await.contains("served"));
 
     let private = join(&stage, "private");

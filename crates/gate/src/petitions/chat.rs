@@ -136,7 +136,7 @@ impl Gate {
             actor,
         )
         .await?;
-        self.close(petition, &outcome, false).await?;
+        self.close_as_decided(petition, &outcome).await?;
         Ok("Served.")
     }
 
@@ -161,11 +161,20 @@ impl Gate {
     async fn leave(&self, bot: &LiveBot, petition: &petitions::Model, actor: &Actor) -> Result<()> {
         let slow = |_| PlatformError::Unavailable("it took too long".to_owned());
         timeout(LOOK_UP_PATIENCE, bot.api.leave(chat_in(petition)?)).await.map_err(slow)??;
-        self.close(petition, &format!("**Left**, says {}.", literal(&actor.name)), false).await?;
+        self.close_as_decided(petition, &format!("**Left**, says {}.", literal(&actor.name))).await?;
         Ok(self
             .store
             .record_audit(actor.did(Some(&petition.tenant_id), "chat.leave", &petition.subject, &bot.row.name))
             .await?)
+    }
+
+    /// News of the decision's own effect may have closed the card first, without saying who decided.
+    async fn close_as_decided(&self, petition: &petitions::Model, outcome: &str) -> Result<()> {
+        if !self.close(petition, outcome, false).await? {
+            self.store.retell_petition(petition, outcome).await?;
+            self.tasks_changed(&petition.tenant_id, &petition.bot_id).await;
+        }
+        Ok(())
     }
 
     async fn advance(&self, petition: &petitions::Model, stage: &Stage) -> Result<&'static str> {

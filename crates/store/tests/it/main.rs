@@ -15,6 +15,7 @@ macro_rules! on_both_databases {
 
 mod accounts;
 mod hosting;
+mod kept;
 mod pages;
 mod queues;
 mod schema;

@@ -55,7 +55,7 @@ async fn the_chat_log_is_capped_for_each_chat(db: Db) {
     let line = |chat: &str, number: i64| Change::Add(Box::new(chat_log::Model {
         seq: 0, tenant_id: bot.tenant_id.clone(), bot_id: bot.id.clone(), chat: chat.into(), channel: None,
         conversation: chat.into(), message: number.to_string(), sender: "ada".into(), username: "Ada".into(),
-        name: "\0".into(), tier: "member".into(), text: None, overheard: true, edited: false, deleted: false, at: now(),
+        name: "\0".into(), tier: "member".into(), text: None, overheard: true, edited: false, deleted: false, sources: None, at: now(),
     }));
     let lines: Vec<_> = [line("calm", 0)].into_iter().chain((0..KEPT + 5).map(|number| line("busy", number))).collect();
     db.change_chat_log(&lines).await.unwrap();
