@@ -9,6 +9,7 @@ use crate::account::{AccountPage, Home, Invite, NewTenant, SignIn, SignedIn};
 use crate::activity::Activity;
 use crate::approvals::Approvals;
 use crate::audit::Audit;
+use crate::knowledge::Knowledge;
 use crate::lists::Lists;
 use crate::models::Models;
 use crate::overview::Overview;
@@ -52,6 +53,7 @@ pub fn App(client: Client) -> impl IntoView {
                         <BotRoutes />
                         <Route path=path!("models") view=Models />
                         <Route path=path!("tools") view=Tools />
+                        <Route path=path!("knowledge") view=Knowledge />
                         <PolicyRoutes />
                         <Route path=path!("lists") view=Lists />
                         <Route path=path!("team") view=Team />

@@ -8,6 +8,7 @@ mod audit;
 mod bots;
 mod connect;
 mod directory;
+mod knowledge;
 mod lists;
 mod models;
 mod overview;

@@ -10,6 +10,7 @@ use postern_store::{
     StoreError,
     chat_log::Change,
     inbox,
+    sources::Source,
     tasks::{Hold, Wake},
     turns::{Ending, Finish},
 };
@@ -101,6 +102,14 @@ impl Conversation {
         }
         let mut admitted: Vec<Admitted> =
             rows.iter().filter_map(|row| serde_json::from_str(&row.payload).ok()).collect();
+        if admitted.len() > 1 {
+            // Of several that are merged, one may have been deleted while they waited, and sent again.
+            let source = |it: &Admitted| Source::message(&self.key, &it.message.event.message_id);
+            let gone = gate.store.withdrawn(&bot.row.tenant_id, &admitted.iter().map(source).collect()).await?;
+            if gone.len() < admitted.len() {
+                admitted.retain(|it| !gone.contains(&source(it)));
+            }
+        }
         let Some(mut last) = admitted.pop() else { return Ok(turn.dropped("unreadable".to_owned())) };
         if let Some(notice) = &last.notice {
             return Ok(self.reply(&last, notice).into());

@@ -139,6 +139,11 @@ pub trait Bot: Send + Sync {
     /// Fetches what others wrote at `address` since a time in Unix milliseconds, oldest first.
     async fn missed(&self, address: &Address, since: i64) -> Result<Vec<Message>, PlatformError>;
 
+    /// The newest messages that others wrote in a channel, oldest first, each with its time in `event.at`.
+    async fn past(&self, _channel: Id, _most: usize) -> Result<Vec<Message>, PlatformError> {
+        Err(PlatformError::Refused(LACKING.to_owned()))
+    }
+
     /// Sends as [`Bot::send`] does, with buttons, and gives the message's id if the platform named it.
     async fn post(&self, outgoing: &Outgoing, _buttons: &[Button]) -> Result<Option<String>, SendError> {
         self.send(outgoing).await.map(|()| None)

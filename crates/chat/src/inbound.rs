@@ -24,6 +24,8 @@ pub enum Update {
     Edited(Box<Message>),
     /// The messages with these ids are gone. Telegram never says so.
     Deleted {
+        /// Its guild, on Discord.
+        chat: Option<Id>,
         address: Address,
         messages: Vec<String>,
     },

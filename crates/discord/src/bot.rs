@@ -110,6 +110,11 @@ impl Bot for DiscordBot {
         Ok(self.0.missed(channel, since).await?)
     }
 
+    async fn past(&self, channel: Id, most: usize) -> Result<Vec<Message>, PlatformError> {
+        let channel = ChannelId::from_typed(channel).ok_or_else(|| PlatformError::Refused(FOREIGN_ADDRESS.into()))?;
+        Ok(self.0.past(channel, most).await?)
+    }
+
     async fn post(&self, outgoing: &Outgoing, buttons: &[Button]) -> Result<Option<String>, SendError> {
         Ok(self.0.post(destination(outgoing)?, outgoing, buttons).await?.map(|id| id.to_string()))
     }

@@ -1,4 +1,4 @@
-//! Reading what a lost session did not deliver.
+//! Reading what a lost session did not deliver, and what was said before the bot came.
 
 use std::collections::{HashMap, hash_map::Entry};
 
@@ -22,6 +22,31 @@ impl Account {
         let mut history = self.history(channel_id, since).await?;
         let delivered = self.before_gap.lock().values().flatten().copied().collect::<Vec<_>>();
         history.retain(|message| self.hears(message) && !delivered.contains(&message.id));
+        self.read_all(channel_id, history).await
+    }
+
+    pub(crate) async fn past(&self, channel_id: ChannelId, most: usize) -> Result<Vec<Message>, Failure> {
+        let (mut past, mut before) = (Vec::new(), None);
+        for _ in 0..most.div_ceil(PAGE) {
+            let request = Request::get(format!("channels/{channel_id}/messages")).query("limit", Some(PAGE));
+            let page: Vec<Value> = self.rest.fetch(&request.query("before", before)).await?;
+            let messages = page.iter().filter_map(|raw| wire::Message::deserialize(raw).ok());
+            past.extend(messages.filter(|message| before.is_none_or(|before| message.id < before)));
+            before = past.iter().map(|message| message.id).min();
+            if page.len() < PAGE {
+                break;
+            }
+        }
+        past.retain(|message| self.hears(message));
+        past.sort_by_key(|message| message.id);
+        let times: Vec<_> =
+            past.iter().map(|it| chrono::DateTime::from_timestamp_millis(ids::written_at(it.id))).collect();
+        let mut read = self.read_all(channel_id, past).await?;
+        read.iter_mut().zip(times).for_each(|(message, at)| message.event.at = at);
+        Ok(read)
+    }
+
+    async fn read_all(&self, channel_id: ChannelId, history: Vec<wire::Message>) -> Result<Vec<Message>, Failure> {
         if history.is_empty() {
             return Ok(Vec::new());
         }

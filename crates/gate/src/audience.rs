@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use futures_util::{StreamExt, stream};
 use postern_chat::{
     Address, Message,
-    tools::{Act, Action, Plan, Requester},
+    tools::{Act, Action, ActionError, Plan, Requester},
 };
 use postern_cluster::Notice;
 use postern_policy::{Chat, Event, Id, LookUp, Policy};
@@ -35,7 +35,8 @@ pub struct Audience<'a> {
     policy: &'a Policy,
     reader: Requester<'a>,
     viewers: Viewers,
-    places: BTreeMap<Place, bool>,
+    /// `None` where the platform did not say.
+    places: BTreeMap<Place, Option<bool>>,
 }
 
 /// What stands for a person in a [`Source`]. A business chat is also read by the account's owner, so it stands apart.
@@ -91,20 +92,25 @@ impl Audience<'_> {
         let unknown: Vec<_> = places.filter(|place| !self.places.contains_key(place)).collect();
         let this = &*self;
         let looks = stream::iter(unknown).map(|place| async move {
-            (place, timeout(LONGEST_LOOK, Box::pin(this.may_see(place))).await.unwrap_or(Ok(false)))
+            (place, timeout(LONGEST_LOOK, Box::pin(this.may_see(place))).await.unwrap_or(Ok(None)))
         });
         for (place, seen) in looks.buffer_unordered(LOOKS_AT_ONCE).collect::<Vec<_>>().await {
             self.places.insert(place, seen?);
         }
         let reader = person_of(self.reader.event, self.reader.address);
         let is_closed = |source: &&Source| match source {
-            Source::Place(place) => self.places.get(place) != Some(&true),
-            Source::Person(person) => self.viewers != Viewers::Reader || *person != reader,
+            Source::Place(place) => self.places.get(place) != Some(&Some(true)),
+            Source::Person(person) | Source::Confided(person) => self.viewers != Viewers::Reader || *person != reader,
             Source::Thing(_) => false,
         };
         let mut barred = self.gate.store.withdrawn(&self.bot.row.tenant_id, sources).await?;
         barred.extend(sources.iter().filter(is_closed).cloned());
         Ok(barred)
+    }
+
+    /// Whether these were barred only because the platform did not answer.
+    pub fn only_doubts(&self, barred: &Sources) -> bool {
+        barred.iter().all(|source| matches!(source, Source::Place(place) if self.places.get(place) == Some(&None)))
     }
 
     /// Those of `items` whose every source this audience may see, each with its sources.
@@ -116,34 +122,36 @@ impl Audience<'_> {
         Ok(traced.into_iter().map(|(sources, item)| (item, sources)).collect())
     }
 
-    async fn may_see(&self, source: Place) -> Result<bool> {
-        let here = Place::of(self.reader.event);
+    async fn may_see(&self, source: Place) -> Result<Option<bool>> {
+        let (event, here) = (self.reader.event, Place::of(self.reader.event));
+        let is_far = here.is_none_or(|here| here.chat != source.chat);
         Ok(match self.viewers {
-            Viewers::Anyone => false,
-            Viewers::Place(shown) if shown.chat != source.chat => false,
+            Viewers::Anyone => Some(false),
+            Viewers::Place(shown) if shown.chat != source.chat => Some(false),
             // Whoever sees a thread sees its channel.
-            Viewers::Place(shown) if [shown, Place { thread: None, ..shown }].contains(&source) => true,
-            Viewers::Place(_) => source.channel.is_none() || self.plan(source).await.is_some_and(|plan| plan.is_open),
-            // No tool looks into a group DM, and only its members can speak there.
-            Viewers::Reader if source.chat == Id::DiscordGroupDms => here == Some(source),
-            Viewers::Reader
-                if here.is_none_or(|here| here.chat != source.chat) && !self.is_served(source.chat).await? =>
+            Viewers::Place(shown)
+                if [shown, Place { thread: None, ..shown }, Place::whole(shown.chat)].contains(&source) =>
             {
-                false
+                Some(true)
             }
-            Viewers::Reader if source.channel.is_some() => self.plan(source).await.is_some(),
-            Viewers::Reader => {
-                let membership = LookUp::MemberOf(source.chat);
-                !self.reader.event.business
-                    && self.bot.api.look_up(&membership, self.reader.event.sender.id).await == Ok(true)
-            }
+            Viewers::Place(_) => self.can_read(source, |plan| plan.is_open).await,
+            // No tool looks into a group DM, and only its members can speak there.
+            Viewers::Reader if source.chat == Id::DiscordGroupDms => Some(here == Some(source)),
+            Viewers::Reader if event.business || (is_far && !self.is_served(source.chat).await?) => Some(false),
+            Viewers::Reader if source.channel.is_some() => self.can_read(source, |_| true).await,
+            Viewers::Reader => self.bot.api.look_up(&LookUp::MemberOf(source.chat), event.sender.id).await.ok(),
         })
     }
 
-    /// How the reader would read a place by hand, if they could.
-    async fn plan(&self, place: Place) -> Option<Plan> {
+    /// Whether the reader could read a place by hand, and `also` holds of it.
+    async fn can_read(&self, place: Place, also: fn(&Plan) -> bool) -> Option<bool> {
         let action = Action::ReadMessages { before: None, limit: None };
-        self.bot.api.plan(&Act { chat: Some(place.chat), channel: place.innermost(), action }, self.reader).await.ok()
+        match self.bot.api.plan(&Act { chat: Some(place.chat), channel: place.innermost(), action }, self.reader).await
+        {
+            Ok(plan) => Some(also(&plan)),
+            Err(ActionError::Forbidden(_)) => Some(false),
+            Err(_) => None,
+        }
     }
 
     async fn is_served(&self, id: Id) -> Result<bool> {

@@ -59,26 +59,37 @@ impl Gate {
         ruling: &Ruling<'_>,
         overheard: bool,
     ) -> Result<()> {
+        if let Some(entry) = self.entry_of(bot, message, ruling).await? {
+            self.log_chat(Change::Add(Box::new(chat_log::Model { overheard, ..entry })));
+        }
+        Ok(())
+    }
+
+    /// What the log keeps of a message, if anything.
+    pub(crate) async fn entry_of(
+        &self,
+        bot: &LiveBot,
+        message: &Message,
+        ruling: &Ruling<'_>,
+    ) -> Result<Option<chat_log::Model>> {
         let event = &message.event;
         let Some(chat) = event.chat.as_ref().filter(|_| event.command.is_none() && is_served(ruling)) else {
-            return Ok(());
+            return Ok(None);
         };
         let thread = event.thread.as_ref().map(|thread| thread.id);
         if !bot.head.get().policy()?.serves(&bot.row.name, chat, event.channel.as_ref(), thread) {
-            return Ok(());
+            return Ok(None);
         }
         let (tier, is_seen) = self.standing(bot, message, ruling).await?;
-        self.log_chat(Change::Add(Box::new(chat_log::Model {
+        Ok(Some(chat_log::Model {
             channel: event.channel.as_ref().map(|channel| channel.id.to_string()),
             sender: event.sender.id.to_string(),
             username: event.sender.name.clone(),
             name: message.display_name.clone(),
             tier: tier.to_owned(),
             text: is_seen.then(|| message.body.clone()),
-            overheard,
             ..bot.own_line(chat.id.to_string(), &to_json(&message.address), &event.message_id, "")
-        })));
-        Ok(())
+        }))
     }
 
     /// An edit starts no turn. New text that the agent may not see counts as a deletion.

@@ -2,6 +2,7 @@
 
 mod alerts;
 mod audience;
+mod backfill;
 mod bots;
 mod card_face;
 mod cards;
@@ -17,6 +18,7 @@ mod install_link;
 mod intake;
 mod interactions;
 mod judge;
+mod library;
 mod log;
 pub mod metrics;
 mod mutation;
@@ -54,6 +56,7 @@ pub use crate::{
     heads::{Head, Revision},
     hubs::CHOOSE,
     intake::Admitted,
+    library::{LARGEST_DOCUMENT, LONGEST_CONTEXT},
     metrics::Metrics,
     options::Options,
     owner_code::OwnerCode,

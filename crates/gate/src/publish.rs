@@ -95,7 +95,7 @@ impl Gate {
         let providers = self.store.providers(tenant).await?;
         let offered = self.store.model_offer(tenant).await?.map(|offer| offer.models);
         let bots = self.store.bots(tenant).await?;
-        let facts = self.live_facts(tenant).await?;
+        let (facts, contexts) = (self.live_facts(tenant).await?, self.known_contexts(tenant).await?);
         spawn_blocking(move || {
             let text = draft.text.unwrap_or_else(|| base_text.clone());
             let text = if draft.edits.is_empty() { text } else { edit::apply(&text, &draft.edits)? };
@@ -113,7 +113,10 @@ impl Gate {
                 text,
                 problems,
                 failing_tests: policy.iter().flat_map(|policy| policy.run_tests(now)).collect(),
-                warnings: policy.iter().flat_map(|policy| policy.doctor(&facts, now)).collect(),
+                warnings: policy
+                    .iter()
+                    .flat_map(|policy| [policy.doctor(&facts, now), policy.check_contexts(&contexts)].concat())
+                    .collect(),
                 // A head that does not compile served nobody, so its repair opens all that it holds.
                 diff: policy.as_ref().map(|policy| diff(head.policy().unwrap_or(&empty), policy, now)),
                 policy,

@@ -164,7 +164,7 @@ fn contexts(block: &Field<'_>) -> Option<IndexMap<String, String>> {
         if accepts(&field, "contexts", json!({name: entity})) && name.trim() == name {
             pinned.insert(name.to_owned(), entity);
         } else {
-            field.leave_out("a pinned context needs a name and an entity, each one short line");
+            field.leave_out("a pinned context has a name and perhaps an entity, each one short line");
         }
     }
     Some(pinned).filter(|pinned| !pinned.is_empty())

@@ -23,7 +23,7 @@ pub use capability::{Capability, CapabilityPattern, Gate, Level};
 pub use decide::Ruling;
 pub use decision::{Decision, Outcome, Reason, Step, Tier, Verdict};
 pub use diff::{Change, Diff, Fix, diff};
-pub use doctor::{BotFacts, LiveFacts};
+pub use doctor::{BotFacts, KnownContexts, LiveFacts};
 pub use document::Document;
 pub use event::{Call, Channel, Chat, Event, LookUp, OnBehalfOf, Sender, Target, TaskMode, Thread};
 pub use id::{Id, IdError, Platform};

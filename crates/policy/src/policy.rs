@@ -76,6 +76,11 @@ impl Policy {
         doctor::examine(&self.document, facts, now)
     }
 
+    /// The doctor's warnings about pinned contexts, which only a server can look up.
+    pub fn check_contexts(&self, known: &crate::KnownContexts) -> Vec<Warning> {
+        crate::doctor::contexts::examine(&self.document, known)
+    }
+
     /// The platform of the bot called `bot`.
     pub fn platform_of(&self, bot: &str) -> Option<Platform> {
         self.document.bots.get(bot).map(|bot| bot.platform)

@@ -13,7 +13,7 @@ pub const KEPT: i64 = 1000;
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
 #[sea_orm(table_name = "chat_log")]
 pub struct Model {
-    /// Given as it is added.
+    /// Given as it is added; below zero if it was backfilled.
     #[sea_orm(primary_key)]
     pub seq: i64,
     pub tenant_id: String,
@@ -93,18 +93,9 @@ impl Store {
                     let thing = "SELECT tenant_id, CAST($2 AS TEXT) AS thing FROM bots WHERE id = $1";
                     let values = [(&key.bot_id).into(), thing_of(&key.conversation, &key.message).into()];
                     self.withdraw(&transaction, thing, &values).await?;
-                    // Whatever the bot has said here since may repeat it.
-                    let since = format!(
-                        "bot_id = $1 AND conversation = $2 AND at >= (SELECT MIN(at) FROM (SELECT at FROM lines WHERE {KEY}
-                        UNION ALL SELECT at FROM chat_log WHERE text IS NOT NULL AND {KEY}) AS seen)"
-                    );
-                    let later = |write: &str| {
-                        let values = [&key.bot_id, &key.conversation, &key.message].map(|text| storable(text).into());
-                        self.sql(&format!("{write} AND {since}"), values)
-                    };
+                    let values = [&key.bot_id, &key.conversation, &key.message].map(|text| storable(text).into());
+                    self.blot_answers_after(&transaction, KEY, &values).await?;
                     vec![
-                        later(&format!("UPDATE lines SET text = '{LEFT_OUT}', sources = NULL WHERE sender IS NULL")),
-                        later("UPDATE chat_log SET text = NULL, deleted = TRUE WHERE tier = 'bot'"),
                         keyed("UPDATE chat_log SET text = NULL, deleted = TRUE, overheard = FALSE WHERE", key, None),
                         keyed("DELETE FROM lines WHERE", key, None),
                     ]
@@ -119,12 +110,43 @@ impl Store {
                 transaction.execute_raw(write).await?;
             }
         }
-        let trim = "DELETE FROM chat_log WHERE bot_id = $1 AND chat = $2 AND seq <=
+        let trim = "DELETE FROM chat_log WHERE bot_id = $1 AND chat = $2 AND seq > 0 AND seq <=
             (SELECT seq FROM chat_log WHERE bot_id = $1 AND chat = $2 ORDER BY seq DESC LIMIT 1 OFFSET $3)";
         for (bot, chat) in grown {
             transaction.execute_raw(self.sql(trim, [bot.into(), chat.into(), KEPT.into()])).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// Takes out what a bot has said in a conversation since it saw any of the messages that meet `condition`, since
+    /// it may have repeated them.
+    pub(crate) async fn blot_answers_after(
+        &self,
+        db: &impl ConnectionTrait,
+        condition: &str,
+        values: &[Value],
+    ) -> Result<()> {
+        let seen = format!(
+            "SELECT bot_id, conversation, MIN(at) AS since FROM (SELECT bot_id, conversation, at FROM lines WHERE {condition}
+                UNION ALL SELECT bot_id, conversation, at FROM chat_log WHERE text IS NOT NULL AND {condition}) AS seen
+            GROUP BY bot_id, conversation"
+        );
+        for row in db.query_all_raw(self.sql(&seen, values.to_vec())).await? {
+            let (bot, conversation, since): (String, String, i64) = row.try_get_many_by_index()?;
+            let (later, values) =
+                ("bot_id = $1 AND conversation = $2 AND at >= $3", [bot.into(), conversation.into(), since.into()]);
+            let said = format!(
+                "SELECT tenant_id, conversation || '#' || message AS thing FROM chat_log WHERE tier = 'bot' AND {later}"
+            );
+            self.withdraw(db, &said, &values).await?;
+            for write in [
+                format!("UPDATE lines SET text = '{LEFT_OUT}', sources = NULL WHERE sender IS NULL AND {later}"),
+                format!("UPDATE chat_log SET text = NULL, deleted = TRUE WHERE tier = 'bot' AND {later}"),
+            ] {
+                db.execute_raw(self.sql(&write, values.clone())).await?;
+            }
+        }
+        Ok(())
     }
 
     /// A conversation's messages below the `seq` `before`, newest first, without the deleted ones.

@@ -41,6 +41,8 @@ pub enum Clue<'a> {
     Card(&'a str),
     /// The id of a message that it has kept.
     Message(&'a str),
+    /// A thing that its tenant has kept something of.
+    Source(&'a str),
 }
 
 impl Store {
@@ -68,6 +70,10 @@ impl Store {
             Some(Clue::CardMessage(id)) => {
                 ("SELECT bot_id FROM cards WHERE message = $1 AND state = 'pending'", storable(id))
             }
+            Some(Clue::Source(thing)) => (
+                "SELECT bots.id FROM kept_from JOIN kept ON kept.id = kept_id JOIN bots USING (tenant_id) WHERE thing = $1",
+                storable(thing),
+            ),
             Some(Clue::Message(id)) => (
                 "SELECT bot_id FROM chat_log WHERE message = $1 UNION SELECT bot_id FROM lines WHERE message = $1",
                 storable(id),

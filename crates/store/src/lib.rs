@@ -5,6 +5,7 @@
 
 pub mod accounts;
 pub mod audit;
+mod backfill;
 pub mod bots;
 pub mod cards;
 pub mod chat_log;

@@ -56,7 +56,14 @@ impl Store {
             SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE NOT EXISTS
                 (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = $7 AND deleted)";
         for (index, Line { sender, text }) in finish.lines.iter().cloned().enumerate() {
-            let drawn_on = sources::stored(&finish.sources).filter(|_| sender.is_none());
+            // A request that opened this thread lies in another conversation, where it is also deleted.
+            let own = finish.line_messages.get(index).map(|id| format!("#{id}"));
+            let is_its = |source: &&sources::Source| {
+                own.as_ref().zip(source.thing()).is_some_and(|(own, thing)| thing.ends_with(own))
+            };
+            let drawn_on = sources::stored(
+                &finish.sources.iter().filter(|source| sender.is_none() || is_its(source)).cloned().collect(),
+            );
             let values = [
                 tenant.into(),
                 bot.into(),

@@ -12,7 +12,7 @@ const RULES: [(&str, &str, i64, &str); 25] = [
     ("inbox", "seq", 30 * DAY, "received_at < $1"),
     ("outbox", "seq", 30 * DAY, "created_at < $1"),
     ("lines", "seq", 30 * DAY, "at < $1"),
-    ("chat_log", "seq", 30 * DAY, "at < $1"),
+    ("chat_log", "seq", 30 * DAY, "at < $1 AND seq > 0"),
     ("tasks", "id", 30 * DAY, "updated_at < $1"),
     ("kept", "seq", 0, "expires_at < $1"),
     // Longer than any line, logged message or task that names one can last.

@@ -18,6 +18,8 @@ pub enum Source {
     Place(Place),
     /// It is for this person alone.
     Person(String),
+    /// It repeats a private fact of this person's, so not even the word of who asked what may carry it further.
+    Confided(String),
     /// A message, or the id of something kept.
     Thing(String),
 }
@@ -130,7 +132,9 @@ impl Store {
             WHERE TRUE ON CONFLICT DO NOTHING",
             now()
         );
-        for write in [record, format!("DELETE FROM kept WHERE id IN ({doomed})")] {
+        // A schedule is emptied and made due, so that a worker reports its end.
+        let empty = format!("UPDATE kept SET text = '', due_at = 0 WHERE kind = 'schedule' AND id IN ({doomed})");
+        for write in [record, empty, format!("DELETE FROM kept WHERE kind <> 'schedule' AND id IN ({doomed})")] {
             db.execute_raw(self.sql(&write, values.to_vec())).await?;
         }
         Ok(())

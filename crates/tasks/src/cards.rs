@@ -45,7 +45,7 @@ impl Run<'_> {
                 chunks = bot.api.render(&text).into_iter().map(|chunk| chunk.0).collect();
                 text = format!("{heading}\n\nThis is about the {} messages above.", chunks.len());
             }
-            let conversation = self.conversation_for(kind, head.policy()?).await?;
+            let conversation = self.conversation_for(kind, &calls, head.policy()?).await?;
             if let Err(cause) = &conversation {
                 gate.note_undelivered(bot, cause);
             }
@@ -57,10 +57,12 @@ impl Run<'_> {
     }
 
     /// A card stays in place if the requester may decide it. Any other goes to the approvals chat.
-    async fn conversation_for(&self, kind: Kind, policy: &Policy) -> Result<Result<String, String>> {
+    async fn conversation_for(&self, kind: Kind, calls: &[Shown], policy: &Policy) -> Result<Result<String, String>> {
         let bot = self.turn.bot;
         if may_decide(policy, kind, &self.task.requester, self.request.event().sender.id) {
             return Ok(Ok(self.task.conversation.clone()));
+        } else if calls.iter().any(|call| crate::tools::confides(&call.tool, &call.arguments)) {
+            return Ok(Err("it holds a private fact, which the approvals chat may not see".to_owned()));
         } else if let Ok(approvals) = bot.approvals_chat(policy)
             && !self.may_show_in(approvals).await?
         {

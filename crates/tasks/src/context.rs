@@ -32,7 +32,7 @@ impl Run<'_> {
     /// The prompt holds only what the task's audience may see now.
     pub(crate) async fn prompt(&mut self, standing: &Standing, agent: &Agent) -> Result<(Prompt, Given)> {
         let (policy, ruling, event) = (standing.policy()?, standing.ruling()?, &standing.event);
-        let task = self.entries(ruling.tier).await;
+        let task = self.entries(self.tier_in_words(&ruling)).await;
         let (mut audience, mut given) = (self.audience(standing)?, Given::default());
         let (mut earlier, left_out) = match self.delegation() {
             Some(_) => Default::default(),
@@ -74,6 +74,10 @@ impl Run<'_> {
         (!self.request.is_scheduled()).then_some(ruling.tier)
     }
 
+    pub(crate) fn tier_in_words(&self, ruling: &Ruling<'_>) -> &'static str {
+        self.present_tier(ruling).map_or("scheduled", Tier::as_str)
+    }
+
     /// Postern's own instructions, then the agent's, the place's and a hook's. No text from a chat is among them.
     fn system(&self, agent: &Agent, ruling: &Ruling<'_>, left_out: usize) -> String {
         let (bot, event) = (self.turn.bot, self.request.event());
@@ -91,7 +95,7 @@ impl Run<'_> {
             bot.platform.as_str(),
             bot.row.username,
             event.sender.id,
-            ruling.tier.as_str(),
+            self.tier_in_words(ruling),
             event.message_id,
             Utc::now().date_naive(),
         );
@@ -174,8 +178,8 @@ impl Run<'_> {
         Ok((entries, left_out))
     }
 
-    async fn entries(&mut self, tier: Tier) -> Vec<Entry> {
-        let lines: Vec<_> = self.request.messages().map(|message| line_of(message, tier.as_str())).collect();
+    async fn entries(&mut self, tier: &str) -> Vec<Entry> {
+        let lines: Vec<_> = self.request.messages().map(|message| line_of(message, tier)).collect();
         let mut entries = vec![match self.delegation() {
             Some(to) => user(format!("{}\n\n{}", to.instructions, to.request).trim().to_owned()),
             None => Entry::User { text: lines.join("\n"), images: self.images().await },

@@ -59,7 +59,10 @@ impl Run<'_> {
         let policy = standing.policy()?;
         // Nobody is present in a scheduled turn, so it never counts as an owner's where that alone decides.
         let is_for_owners = policy.document().capability(capability).is_some_and(|known| known.is_for_owners_only());
-        if self.request.is_scheduled() && (is_for_owners || capability == "schedules:write") {
+        // Nor does one that a collaborator steers, since a read asks nobody.
+        if (is_for_owners && self.task.co_steered)
+            || self.request.is_scheduled() && (is_for_owners || capability == "schedules:write")
+        {
             return Ok(true);
         }
         let Some(to) = self.delegation() else { return Ok(false) };

@@ -180,7 +180,7 @@ impl Run<'_> {
                 let body = logged.and_then(|logged| logged.text).unwrap_or_else(|| message.body.clone());
                 let text = line_of(
                     &postern_chat::Message { body, ..message.clone() },
-                    tier.as_ref().map_or("member", |ruling| ruling.tier.as_str()),
+                    tier.as_ref().map_or("member", |ruling| self.tier_in_words(ruling)),
                 );
                 lines.push(Line { sender: Some(self.task.requester.clone()), text });
                 ids.push(message.event.message_id.clone());

@@ -6,6 +6,7 @@
 mod cards;
 mod context;
 mod delegation;
+mod echo;
 mod ending;
 mod executor;
 mod handoff;

@@ -1,5 +1,7 @@
 //! What a prompt holds of the things that are kept: memory, preferences, documents and contexts.
 
+use std::collections::BTreeSet;
+
 use postern_gate::{Audience, Result, binding_shelf};
 use postern_policy::{Ruling, Tier, document::Memory};
 use postern_store::{
@@ -13,6 +15,8 @@ use crate::{Standing, provenance::Given, run::Run};
 const NEWEST: u64 = 20;
 const FITTING: u64 = 10;
 const MEMORY_BYTES: usize = 4_000;
+/// Each costs look-ups on the platform at every step.
+const MOST_PLACES: usize = 6;
 const PASSAGES: u64 = 3;
 pub(crate) const CITE: &str = "Name the document in square brackets wherever you use one.";
 
@@ -61,6 +65,12 @@ impl Run<'_> {
         let here = Place::of(&standing.event).map(|place| place.chat);
         let is_near = |source: &Source| !matches!(source, Source::Place(place) if Some(place.chat) != here);
         items.retain(|item| item.sources().iter().all(is_near));
+        let mut places = BTreeSet::new();
+        items.retain(|item| {
+            let own = item.sources().into_iter().filter(|source| matches!(source, Source::Place(_)));
+            let all: BTreeSet<_> = own.chain(places.iter().cloned()).collect();
+            (all.len() <= MOST_PLACES).then(|| places = all).is_some()
+        });
         items.sort_by_key(|item| item.kind != Kind::Preference);
         items.extend(store.search_kept(tenant, &Self::collections(memory), &asked, PASSAGES).await?);
 
@@ -96,9 +106,9 @@ impl Run<'_> {
         let binds = agent.is_some_and(|agent| agent.capabilities.iter().any(|held| held.covers("contexts:bind")));
         let mut shelves = Vec::new();
         if binds || self.is_open(standing, "contexts:bind")? {
-            shelves.extend([binding_shelf(&self.task.bot_id, self.talks_in(), None), self.binding_shelf()]);
+            shelves.extend([self.shelf_for(false), self.binding_shelf()]);
         }
-        let contexts = gate.contexts(tenant, &ruling.rule, &shelves).await?;
+        let contexts = gate.contexts(tenant, ruling.rule.contexts(), &shelves).await?;
         let mut texts = Vec::new();
         for (context, bound) in
             audience.sift(contexts, |it| it.binding.iter().flat_map(Model::sources).collect()).await?
@@ -114,8 +124,13 @@ impl Run<'_> {
 
     /// Where this task's own bindings lie.
     pub(crate) fn binding_shelf(&self) -> String {
-        let person = self.request.is_private().then(|| self.person());
-        binding_shelf(&self.task.bot_id, self.talks_in(), person.as_deref())
+        self.shelf_for(self.request.is_private())
+    }
+
+    fn shelf_for(&self, private: bool) -> String {
+        let room = Place::of(self.request.event()).map(|_| self.talks_in());
+        let person = (private || room.is_none()).then(|| self.person());
+        binding_shelf(&self.task.bot_id, room, person.as_deref())
     }
 
     fn latest_request(&self) -> String {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use postern_chat::{Address, Message};
 use postern_gate::{Admitted, Result, Route, address_in, to_json};
-use postern_policy::{Event, Id, TaskMode};
+use postern_policy::{Event, Id, LookUp, TaskMode};
 use postern_store::{
     new_id, now,
-    sources::Sources,
+    sources::{Place, Sources},
     tasks::{self, Progress, State},
     turns::{Ending, Finish},
 };
@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use crate::{Ended, Standing, Turn, run::Run};
 
 const LONGEST_THREAD_CALL: Duration = Duration::from_secs(30);
+const LONGEST_LOOK_UP: Duration = Duration::from_secs(5);
 const LONGEST_TITLE: usize = 80;
 
 /// One person's admitted messages. It is stored with the task.
@@ -136,7 +137,21 @@ impl Turn<'_> {
             return Ok(self.dropped("unreadable".to_owned()));
         };
         self.follow_move(&mut request).await?;
+        if self.has_left(request.event()).await {
+            self.gate.stop_task(&task, &postern_store::Actor::named("Postern")).await?;
+            return Ok(self.dropped("left_the_chat".to_owned()));
+        }
         Run::new(self, task, request, progress, route.address().clone()).finish(None).await
+    }
+
+    /// `everyone`, and a grant to a person, hold for someone who is no longer there. Only a definite no counts.
+    async fn has_left(self, event: &Event) -> bool {
+        let is_person = event.sender.id.is_user() && !event.sender.bot;
+        let Some(place) = Place::of(event).filter(|place| is_person && place.chat != Id::DiscordGroupDms) else {
+            return false;
+        };
+        let membership = LookUp::MemberOf(place.chat);
+        timeout(LONGEST_LOOK_UP, self.bot.api.look_up(&membership, event.sender.id)).await == Ok(Ok(false))
     }
 
     /// A request's group may have become a supergroup.

@@ -100,6 +100,7 @@ impl<'a> Run<'a> {
         if !steers.is_empty() {
             self.take_back(CallState::Skipped, "Not finished: the requester gave new instructions.".to_owned());
         }
+        self.note_what_people_added();
         self.progress.steps.extend(steers.into_iter().map(|text| Step::Requester { text }));
         if let Some(Step::Agent { calls, .. }) = self.progress.steps.last() {
             if calls.is_empty() {

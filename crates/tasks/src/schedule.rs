@@ -71,6 +71,9 @@ pub(crate) fn next_time(pattern: &str, zone: Tz) -> Result<i64, String> {
 pub async fn fire_schedules(gate: &Gate, worker: &str) -> Result<Vec<String>> {
     let mut bots = Vec::new();
     for item in gate.store.due_schedules(worker).await? {
+        if item.text.is_empty() {
+            end_emptied(gate, &item).await?;
+        }
         let Some(Schedule { cron, time_zone, shard, admitted, .. }) = Schedule::of(&item) else { continue };
         let firing = Firing {
             shard,
@@ -86,6 +89,14 @@ pub async fn fire_schedules(gate: &Gate, worker: &str) -> Result<Vec<String>> {
     Ok(bots)
 }
 
+async fn end_emptied(gate: &Gate, item: &kept::Model) -> Result<()> {
+    if let Some(bot) = gate.store.bot_by_id(item.bot_id.as_deref().unwrap_or_default()).await? {
+        let news = format!("schedule {} of {}: what it was made from has been deleted", item.short_id(), item.author);
+        gate.note_incident(&gate.live_bot(bot)?, "schedule_stopped", &news);
+    }
+    Ok(gate.store.end_schedule(&item.tenant_id, &item.id).await?)
+}
+
 impl Turn<'_> {
     /// Starts the task of a schedule that has fired, or ends the schedule if its owner's access has.
     pub async fn start_scheduled(self, id: &str, mut request: Request) -> Result<Ended> {
@@ -98,7 +109,10 @@ impl Turn<'_> {
         gate.log_decision(self.bot.record_of(standing.head.number, &standing.event, &standing.ruling()?));
         let (code, cause) = match self.hindrance(&item, &request.last.message, &standing).await? {
             None => return self.start_from(request, standing, sources::read(Some(&item.sources))).await,
-            Some(Hindrance::ForNow(cause)) => ("schedule_skipped", cause),
+            Some(Hindrance::ForNow(cause)) => {
+                gate.store.put_off_schedule(&item, (Utc::now() + SHORTEST_GAP).timestamp_millis()).await?;
+                ("schedule_skipped", cause)
+            }
             Some(Hindrance::ForGood(cause)) => {
                 gate.store.end_schedule(tenant, id).await?;
                 ("schedule_stopped", cause)

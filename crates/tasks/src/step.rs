@@ -37,9 +37,8 @@ const MOST_REDONE: u32 = 3;
 impl Run<'_> {
     /// Asks the agent, and saves what it did. `None` if the task goes on.
     pub(crate) async fn ask_agent(&mut self, standing: &Standing, agent: &Agent) -> Result<Option<Halt>> {
-        let barred = self.audience(standing)?.bars(&self.progress.sources).await?;
-        if !barred.is_empty() {
-            return self.abandon(&barred).await.map(Some);
+        if let Some(halt) = self.check_sources(standing).await? {
+            return Ok(Some(halt));
         }
         let (models, (prompt, given)) = (self.models_of(agent).await?, self.prompt(standing, agent).await?);
         let mut in_use = given.sources();
@@ -59,7 +58,12 @@ impl Run<'_> {
         let barred = self.audience(standing)?.bars(&in_use).await?;
         self.redone += u32::from(!barred.is_empty());
         let step = match stepped {
-            _ if self.redone > MOST_REDONE => return self.abandon(&barred).await.map(Some),
+            _ if self.redone > MOST_REDONE => {
+                return Ok(Some(Halt::Failed(
+                    "sources_changing",
+                    "what a turn had read kept being deleted or closed".to_owned(),
+                )));
+            }
             Some(Ok(step)) if barred.is_empty() => step,
             Some(Err(error)) if self.delegation().is_none() => {
                 return Ok(Some(Halt::Failed("model_failed", error.cause)));
@@ -71,7 +75,7 @@ impl Run<'_> {
             }
             _ => return self.save().await.map(|()| None),
         };
-        self.progress.sources.extend(given.behind(&step));
+        self.inherit(standing, given, &step);
         if !step.failures.is_empty() {
             let news = format!("`{}` answered after {}", step.model, step.failures.join("; "));
             self.turn.gate.note_incident(self.turn.bot, "model_fell_back", &news);

@@ -37,6 +37,7 @@ pub(crate) fn read(bot: &Account, raw: &Value) -> Vec<Update> {
             vec![read_membership(bot, &change)]
         }
         Ok(wire::Update { deleted_business_messages: Some(gone), .. }) => vec![Update::Deleted {
+            chat: None,
             address: business::address(gone.chat.id, &gone.business_connection_id),
             messages: gone.message_ids.iter().map(i64::to_string).collect(),
         }],

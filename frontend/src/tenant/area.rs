@@ -69,6 +69,7 @@ fn Nav() -> impl IntoView {
         <NavLink label="Bots" href=tenant.path("/bots") glyph=Glyph::BOT />
         <NavLink label="Models" href=tenant.path("/models") glyph=Glyph::MODEL />
         <NavLink label="Tools" href=tenant.path("/tools") glyph=Glyph::TOOL />
+        <NavLink label="Knowledge" href=tenant.path("/knowledge") glyph=Glyph::BOOK />
         <p class="nav-heading">"Access"</p>
         <NavLink label="Policy" href=tenant.path("/policy") glyph=Glyph::SHIELD />
         <NavLink label="Simulator" href=tenant.path("/simulator") glyph=Glyph::PLAY />

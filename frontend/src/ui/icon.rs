@@ -8,6 +8,9 @@ impl Glyph {
     pub const ACTIVITY: Self = Self("M3 12h4l3-8 4 16 3-8h4");
     pub const ALERT: Self = Self("M12 3.5 2.5 20h19zM12 10v4.5M12 17.2v.1");
     pub const APPROVAL: Self = Self("M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM8 12.3l2.8 2.7L16 9.5");
+    pub const BOOK: Self = Self(
+        "M12 6.5C10 4.5 6.5 4.5 3.5 5v13.5c3-.5 6.5-.5 8.5 1.5 2-2 5.5-2 8.5-1.5V5c-3-.5-6.5-.5-8.5 1.5zM12 6.5V20",
+    );
     pub const BOT: Self =
         Self("M7 8h10a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3zM12 8V4h3M9 13v2M15 13v2");
     pub const CHART: Self = Self("M4 20h16M7 16v-5M12 16V5M17 16V9");

@@ -132,7 +132,11 @@ pub async fn get_decision(viewer: Viewer, state: Data<State>, id: Key<String>) -
         });
         DecisionDetail { decision, event, explanation, turn }
     });
-    Ok(Json(detail.await?))
+    let mut detail = detail.await?;
+    if let Some(explanation) = &mut detail.explanation {
+        state.gate.explain_contexts(&viewer.tenant, &detail.event, explanation).await?;
+    }
+    Ok(Json(detail))
 }
 
 /// List the latest incidents: model failures, refused replies, gaps, hook errors and sampling.

@@ -11,6 +11,7 @@ mod connecting;
 mod data;
 mod directory;
 mod events;
+mod knowledge;
 mod list_file;
 mod lists;
 mod mcp_servers;
@@ -67,6 +68,15 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(connecting::get_install_link)
         .service(pairings::list_pairings)
         .service(pairings::decide_pairing)
+        .service(knowledge::list_documents)
+        .service(knowledge::get_document)
+        .service(knowledge::put_document)
+        .service(knowledge::delete_document)
+        .service(knowledge::list_contexts)
+        .service(knowledge::put_context)
+        .service(knowledge::delete_context)
+        .service(knowledge::backfill_channel)
+        .service(knowledge::drop_backfill)
         .service(lists::list_lists)
         .service(lists::list_entries)
         .service(lists::import_list)

@@ -15,7 +15,7 @@ use crate::{
 const OF_A_TENANT: &str = "/api/v1/tenants/{tenant}";
 
 /// Each route of a tenant, and the least role that may call it.
-const LEAST_ROLES: [(&str, &str, Role); 103] = [
+const LEAST_ROLES: [(&str, &str, Role); 112] = [
     ("GET", "/alert-webhook", Admin),
     ("PUT", "/alert-webhook", Admin),
     ("DELETE", "/alert-webhook", Admin),
@@ -28,6 +28,8 @@ const LEAST_ROLES: [(&str, &str, Role); 103] = [
     ("GET", "/bots/{name}", Viewer),
     ("PUT", "/bots/{name}", Admin),
     ("DELETE", "/bots/{name}", Admin),
+    ("PUT", "/bots/{name}/backfills/{id}", Admin),
+    ("DELETE", "/bots/{name}/backfills/{id}", Admin),
     ("GET", "/bots/{name}/chats", Viewer),
     ("GET", "/bots/{name}/install-link", Viewer),
     ("POST", "/bots/{name}/managed", Admin),
@@ -36,6 +38,9 @@ const LEAST_ROLES: [(&str, &str, Role); 103] = [
     ("POST", "/bots/{name}/restart", Editor),
     ("DELETE", "/bots/{name}/webhook", Admin),
     ("GET", "/connect", Viewer),
+    ("GET", "/contexts", Viewer),
+    ("PUT", "/contexts/{context}", Editor),
+    ("DELETE", "/contexts/{context}", Editor),
     ("GET", "/decisions", Viewer),
     ("GET", "/decisions.csv", Viewer),
     ("GET", "/decisions/{id}", Viewer),
@@ -43,6 +48,10 @@ const LEAST_ROLES: [(&str, &str, Role); 103] = [
     ("POST", "/deletion", Admin),
     ("GET", "/directory", Viewer),
     ("GET", "/directory/{id}/avatar", Viewer),
+    ("GET", "/documents", Viewer),
+    ("GET", "/documents/{collection}/{document}", Editor),
+    ("PUT", "/documents/{collection}/{document}", Editor),
+    ("DELETE", "/documents/{collection}/{document}", Editor),
     ("GET", "/events", Viewer),
     ("GET", "/export", Admin),
     ("GET", "/guilds", Viewer),
@@ -146,7 +155,8 @@ const OPEN_TO_ALL: [&str; 9] = [
 /// Calls a route with an empty object, and gives the status and any problem.
 async fn knock(caller: &Caller, method: &str, path: &str) -> (u16, Value) {
     let path = path.replace("{name}", "telegram").replace("{id}", "1").replace("{from}", "0").replace("{to}", "0");
-    let path = path.replace("{tool}", "refund");
+    let path =
+        path.replace("{tool}", "refund").replace("{collection}/{document}", "faq/a.md").replace("{context}", "c");
     let request = caller.request(method, &path).header(postern_api::CSRF_HEADER, "1");
     let response = if method == "GET" { request } else { request.body("{}") }.send().await.unwrap();
     let status = response.status().as_u16();

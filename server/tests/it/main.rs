@@ -16,6 +16,7 @@ mod hosting;
 mod id_tokens;
 mod input;
 mod inspection;
+mod knowledge;
 mod list_files;
 mod lists;
 mod mcp_servers;

@@ -81,3 +81,41 @@ async fn a_step_is_taken_again_without_an_aside_that_was_deleted_meanwhile() {
     stage.reply_with("general", "sum up").await;
     stage.assert_no_leak_after(mark);
 }
+
+#[tokio::test]
+async fn a_message_that_opened_a_thread_or_steered_a_task_is_followed_too() {
+    let stage = Stage::new("discord").await;
+    stage.open_up(|policy| policy["default"]["auto_thread"] = json!(true)).await;
+    let opened = stage
+        .world
+        .say("ben", "general", &format!("@demo_bot a long story, {} and {WORD}", "on and on ".repeat(12)))
+        .unwrap();
+    let answer = stage.world.wait_for(|entry| matches!(entry.event, Event::Stored { .. })).await.unwrap();
+    let Event::Stored { place: thread, .. } = answer.event else { unreachable!() };
+    let dm = stage.dm("ben");
+    stage.tool("ben", &dm, "list_files", json!({})).await;
+    let id = stage.task(postern_api::TaskState::Done).await.task.short_id;
+    let steer = stage
+        .world
+        .say("ben", &dm, &format!("/steer task_id:{id} {}", call("remember", json!({"text": WORD}))))
+        .unwrap();
+    stage.reply_with(&dm, "Kept").await;
+
+    stage.delete("general", &opened.id).await;
+    stage.delete(&dm, &steer.id).await;
+    let mark = stage.mark();
+    stage.ask("ben", &thread, "@demo_bot and then?").await;
+    assert_eq!(stage.tool("ben", &dm, "search_memory", json!({})).await, "[]");
+    stage.assert_no_leak_after(mark);
+}
+
+#[tokio::test]
+async fn a_schedule_goes_with_its_request_and_the_tenant_is_told() {
+    let stage = Stage::new("discord").await;
+    stage.open_up(|_| {}).await;
+    let schedule = call("create_schedule", json!({"prompt": WORD, "at": "2099-01-01T09:00:00", "time_zone": "UTC"}));
+    let asked = stage.world.say("ben", "general", &schedule).unwrap();
+    stage.reply_with("general", "Kept").await;
+    stage.delete("general", &asked.id).await;
+    assert!(stage.incident("schedule_stopped").await.detail.contains("has been deleted"));
+}

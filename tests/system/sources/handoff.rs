@@ -8,6 +8,8 @@ use crate::stage::{Stage, call, on_both_platforms, poll};
 
 on_both_platforms!(
     a_task_moves_privately,
+    a_collaborator_gets_nothing_that_is_for_owners,
+    a_task_stops_once_its_requester_has_left,
     a_task_stays_while_a_source_is_closed_or_a_card_waits,
     a_collaborator_steers_but_neither_inspects_nor_approves,
     after_a_collaborator_the_requester_is_asked_before_an_owner,
@@ -86,6 +88,25 @@ async fn a_collaborator_steers_but_neither_inspects_nor_approves(stage: Stage) {
     assert_eq!(stage.polls(room), ["Cleo's?"]);
     stage.ask("ben", &stage.dm("ben"), &format!("/tasks unshare {id} {}", stage.id("cleo"))).await;
     assert!(stage.ask("cleo", room, &format!("/steer task_id:{id} hello")).await.starts_with("You have no task"));
+}
+
+async fn a_collaborator_gets_nothing_that_is_for_owners(stage: Stage) {
+    let room = stage.room;
+    stage.tool("ada", room, "list_files", json!({})).await;
+    let id = stage.task(TaskState::Done).await.task.short_id;
+    stage.ask("ada", room, &format!("/tasks share {id} {}", stage.id("cleo"))).await;
+    let steer = format!("/steer task_id:{id} {}", call("access_overview", json!({})));
+    assert!(stage.result("cleo", room, &steer).await.contains("no such tool"));
+}
+
+async fn a_task_stops_once_its_requester_has_left(stage: Stage) {
+    let dm = stage.dm("ada");
+    stage.world.say("cleo", stage.room, &call("write_file", json!({"name": "a", "text": "b"}))).unwrap();
+    let card = stage.card(&dm, "write_file").await;
+    let chat = if stage.bot == "discord" { "guild" } else { "group" };
+    stage.world.set_member(chat, "cleo", postern_sandbox::Standing::Left, "ada").unwrap();
+    stage.press("ada", &dm, &card, "Approve").await;
+    assert!(!json!(stage.task(TaskState::Stopped).await.steps).to_string().contains("Kept"));
 }
 
 async fn after_a_collaborator_the_requester_is_asked_before_an_owner(stage: Stage) {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::WORD;
-use crate::stage::{Stage, on_both_platforms, text_of};
+use crate::stage::{Stage, call, on_both_platforms, text_of};
 
 on_both_platforms!(
     what_was_learned_in_a_place_stays_with_its_readers,
@@ -11,6 +11,8 @@ on_both_platforms!(
     only_a_preference_follows_a_person_into_public,
     a_member_without_the_capability_gets_no_memory,
     an_agent_reads_only_its_own_lines,
+    a_correction_outlasts_what_it_corrects,
+    a_private_fact_is_reviewed_in_no_chat,
     people_list_and_forget_what_is_kept_about_them,
 );
 
@@ -105,6 +107,26 @@ async fn an_agent_reads_only_its_own_lines(stage: Stage) {
     with(json!({"write": "shared"})).await;
     assert_eq!(stage.tool("ada", room, "forget_memory", json!({"id": id})).await, "It is gone.");
     assert_eq!(stage.tool("ada", room, "search_memory", json!({})).await, "[]");
+}
+
+async fn a_correction_outlasts_what_it_corrects(stage: Stage) {
+    let room = stage.room;
+    stage.open_up(|_| {}).await;
+    let old = stage.tool("ada", room, "remember", json!({"text": "The launch is Monday"})).await;
+    let calls = [
+        call("search_memory", json!({})),
+        call("remember", json!({"text": "The launch is Friday"})),
+        call("forget_memory", json!({"id": old.split('`').nth(1)})),
+    ];
+    assert!(stage.ask("ada", room, &calls.join(" ")).await.contains("It is gone"));
+    let left = stage.tool("ada", room, "search_memory", json!({})).await;
+    assert!(left.contains("Friday") && !left.contains("Monday"), "{left}");
+}
+
+async fn a_private_fact_is_reviewed_in_no_chat(stage: Stage) {
+    stage.ask("ben", &stage.dm("ben"), &call("remember", json!({"text": WORD, "private": true}))).await;
+    assert!(stage.incident("card_undelivered").await.detail.contains("private fact"));
+    assert_eq!((stage.approvals(true).await.len(), stage.replies(&stage.dm("ada")).len()), (1, 0));
 }
 
 async fn people_list_and_forget_what_is_kept_about_them(stage: Stage) {

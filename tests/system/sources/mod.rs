@@ -3,6 +3,7 @@
 mod delegation;
 mod deletion;
 mod handoff;
+mod knowledge;
 mod memory;
 mod reading;
 mod schedules;

@@ -163,3 +163,16 @@ async fn compaction_brings_nothing_back(stage: Stage) {
     assert!(stage.prompt("ben", &dm, "sum up").await.0.contains("earlier messages were left out"));
     stage.assert_no_leak_after(mark);
 }
+
+#[tokio::test]
+async fn a_restricted_channels_name_stays_out_of_a_room() {
+    let stage = Stage::new("discord").await;
+    stage.open_up(|_| {}).await;
+    stage.world.add_thread(WORD, "staff", &[]).unwrap();
+    let mark = stage.mark();
+    assert!(stage.tool("ben", "general", "list_threads", json!({})).await.contains("ideas"));
+    assert!(!stage.tool("ben", "general", "list_channels", json!({})).await.contains("staff"));
+    assert!(stage.tool("ada", "general", "audit_list", json!({})).await.contains("may ask privately"));
+    stage.assert_no_leak_after(mark);
+    assert!(stage.tool("ben", &stage.dm("ben"), "list_threads", json!({"chat": stage.chat()})).await.contains(WORD));
+}

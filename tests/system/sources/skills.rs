@@ -1,7 +1,6 @@
-//! Skills, files and contexts.
+//! Skills and files.
 
 use postern_api::TaskState;
-use postern_store::kept::{Kind, Model};
 use serde_json::json;
 
 use super::WORD;
@@ -11,7 +10,6 @@ on_both_platforms!(
     a_skill_keeps_its_sources,
     loading_a_skill_approves_nothing,
     a_file_stays_with_its_task_and_its_sources,
-    contexts_are_pinned_or_bound,
 );
 
 async fn a_skill_keeps_its_sources(stage: Stage) {
@@ -69,32 +67,5 @@ async fn a_file_stays_with_its_task_and_its_sources(stage: Stage) {
     let mark = stage.mark();
     stage.world.say("ben", &dm, &format!("/steer task_id:{id} {}", call("read_file", name))).unwrap();
     stage.reply_with(&dm, "so I have stopped").await;
-    stage.assert_no_leak_after(mark);
-}
-
-async fn contexts_are_pinned_or_bound(stage: Stage) {
-    let (room, store) = (stage.room, stage.site.store().await);
-    for (name, key, text) in [
-        ("client", "", "Be polite."),
-        ("client", "acme", "Acme sells anvils."),
-        ("client", "other", WORD),
-        ("rota", "", "Ben is on call."),
-    ] {
-        let context = Model::new(&stage.id, Kind::Context, name, text, &Default::default());
-        store.keep(&Model { name: key.to_owned(), ..context }).await.unwrap();
-    }
-    stage
-        .open_up(|policy| policy["bots"][stage.bot]["chats"][stage.chat()]["contexts"] = json!({"client": "acme"}))
-        .await;
-    let mark = stage.mark();
-    let prompt = stage.prompt("cleo", room, "@demo_bot hello").await.0;
-    assert!(prompt.contains("Be polite.") && prompt.contains("anvils") && !prompt.contains("on call"), "{prompt}");
-    assert!(stage.tool("cleo", room, "bind_context", json!({"name": "client", "key": "other"})).await.contains("pins"));
-    assert!(stage.tool("cleo", room, "bind_context", json!({"name": "nothing"})).await.contains("no context"));
-    stage.tool("cleo", room, "bind_context", json!({"name": "rota"})).await;
-    assert!(stage.prompt("ben", room, "@demo_bot hello").await.0.contains("on call"));
-    assert!(!stage.prompt("ben", &stage.dm("ben"), "hello").await.0.contains("Context"));
-    assert_eq!(stage.tool("ben", room, "unbind_context", json!({"name": "rota"})).await, "It is gone.");
-    assert!(!stage.prompt("ben", room, "@demo_bot hello").await.0.contains("on call"));
     stage.assert_no_leak_after(mark);
 }

@@ -77,8 +77,8 @@ async fn tool_results_stay_out_of_the_shared_history(stage: Stage) {
     let script =
         postern_sandbox::Script { after_tool: Some(String::new()), reply: Some("Seen.".into()), ..Default::default() };
     stage.world.script(script);
-    assert!(stage.result("ada", stage.room, &call("audit_list", json!({}))).await.contains("policy.publish"));
+    assert!(stage.result("ada", stage.room, &call("access_overview", json!({}))).await.contains("this_bot"));
     stage.reply_with(stage.room, "Seen.").await;
     let (prompt, _) = stage.prompt("cleo", stage.room, "@demo_bot what did it say?").await;
-    assert!(prompt.contains("Seen.") && !prompt.contains("policy.publish"), "{prompt}");
+    assert!(prompt.contains("Seen.") && !prompt.contains("this_bot"), "{prompt}");
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use postern_chat::Message;
-use postern_gate::{Admitted, PANEL_PREFIX, Result, Revision, dm_members_with, literal, own_agent};
+use postern_gate::{
+    Admitted, GateError, PANEL_PREFIX, Result, Revision, actor_of, dm_members_with, literal, own_agent,
+};
 use postern_policy::{
     Id, Policy,
     document::{EntryKey, Settings, slug},
@@ -46,6 +48,9 @@ impl Conversation {
             bot: &bot.row.name,
             chat: message.event.chat.as_ref().map(|chat| chat.id),
         };
+        if asked.get("backfill").is_some() {
+            return Ok(self.reply(admitted, &self.backfill(&asked, message).await?));
+        }
         let reply = match asked.edits(message) {
             Ok(edits) => gate
                 .change_from_chat(bot, (message, &self.key), edits, (head.number, summary))
@@ -54,6 +59,28 @@ impl Conversation {
             Err(mistake) => mistake,
         };
         Ok(self.reply(admitted, &reply))
+    }
+
+    async fn backfill(&self, asked: &Asked<'_>, message: &Message) -> Result<String> {
+        let (gate, bot, actor) = (self.slot.gate(), &self.slot.bot, actor_of(&message.event, &message.display_name));
+        let done = match (asked.flag("backfill"), &message.event.channel) {
+            (Err(mistake), _) => return Ok(mistake),
+            (Ok(Some(true)), Some(channel)) if asked.options.len() == 1 => {
+                let count = gate.backfill(bot, channel.id, &actor).await;
+                count.map(|count| format!("I can now search {count} messages of this channel's past."))
+            }
+            (_, Some(channel)) if asked.options.len() == 1 => gate
+                .drop_backfill(bot, channel.id, &actor)
+                .await
+                .map(|()| "I have dropped this channel's past.".to_owned()),
+            _ => return Ok("`backfill:` goes alone, in the Discord channel that it is about.".to_owned()),
+        };
+        match done {
+            Err(error @ (GateError::Refused(_) | GateError::Platform(_) | GateError::Quota(_))) => {
+                Ok(format!("Nothing was changed: {}.", literal(&error.to_string())))
+            }
+            done => done,
+        }
     }
 }
 

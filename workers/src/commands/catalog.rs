@@ -27,6 +27,7 @@ pub(crate) const ACCESS_OPTIONS: &[MenuOption] = &[
     option("capability", "The capability or tool that the rule is about", OptionKind::Suggested),
     option("rule_tier", "The level that the rule is about", LEVELS),
     option("rule", "What the rule does", OptionKind::OneOf(&["allow", "ask", "deny", "remove"])),
+    option("backfill", "Let me search this channel's past, or take that back", OptionKind::Flag),
 ];
 
 const fn item(name: &'static str, description: &'static str, options: &'static [MenuOption]) -> MenuItem {

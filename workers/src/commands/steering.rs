@@ -2,7 +2,10 @@
 
 use postern_gate::{Admitted, Result, spoken_line, to_json};
 use postern_policy::TaskMode;
-use postern_store::tasks::{self, Filter};
+use postern_store::{
+    sources::Source,
+    tasks::{self, Filter, Steer},
+};
 use postern_tasks::{Request, Turn, hand_off};
 
 use super::tasks::{NO_SUCH_TASK, short_id};
@@ -58,7 +61,8 @@ impl Conversation {
         let (message, sender) = (&asked.message, asked.message.event.sender.id.to_string());
         let signed = spoken_line(&message.display_name, &sender, "collaborator", &message.event.message_id, text);
         let (text, collaborator) = if is_own { (text, None) } else { (signed.as_str(), Some(sender.as_str())) };
-        let steered = text.is_empty() || gate.store.steer_task(&task, text, collaborator).await?;
+        let source = Some(Source::message(&here, &message.event.message_id));
+        let steered = text.is_empty() || gate.store.steer_task(&task, Steer { text, source, collaborator }).await?;
         gate.task_changed(&task).await;
         Ok(match task.state {
             _ if !steered => "That task was stopped, and can't go on.".to_owned(),

@@ -30,13 +30,9 @@ impl Conversation {
         let revision = gate.revision(&bot.tenant_id, decision.revision).await?;
         if let (Ok(policy), Ok(event)) = (revision.policy(), serde_json::from_str::<Event>(&decision.event)) {
             let line = |line: Option<u32>| line.map(|line| format!(" (line {line})")).unwrap_or_default();
-            lines.extend(
-                policy
-                    .explain(&event, Utc::now())
-                    .trace
-                    .iter()
-                    .map(|step| format!("- {}{}", step.text, line(step.line))),
-            );
+            let mut explained = policy.explain(&event, Utc::now());
+            gate.explain_contexts(&bot.tenant_id, &event, &mut explained).await?;
+            lines.extend(explained.trace.iter().map(|step| format!("- {}{}", step.text, line(step.line))));
         }
         if let Some(seq) = decision.inbox_seq
             && let Some(fate) = gate.store.fate(&bot.tenant_id, seq).await?

@@ -6,6 +6,7 @@ mod bots;
 mod connecting;
 mod drafts;
 mod hosting;
+mod knowledge;
 mod mcp;
 mod policy;
 mod sandbox;

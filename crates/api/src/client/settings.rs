@@ -57,7 +57,7 @@ impl TenantClient {
 
     /// Puts everyone in a CSV file on a list. Pass the file's bytes as they are, up to 4 MiB.
     pub async fn import_list(&self, list: &str, file: Vec<u8>, options: &ListImportOptions) -> Result<ListImport> {
-        self.call(Method::POST, &["lists", list]).query(options).csv(file).read().await
+        self.call(Method::POST, &["lists", list]).query(options).file("text/csv", file).read().await
     }
 
     /// Takes someone off a list.

@@ -35,8 +35,8 @@ impl<'a> Call<'a> {
         Self { request: self.request.header(header::CONTENT_TYPE, "application/yaml").body(text.to_owned()), ..self }
     }
 
-    pub fn csv(self, file: Vec<u8>) -> Self {
-        Self { request: self.request.header(header::CONTENT_TYPE, "text/csv").body(file), ..self }
+    pub fn file(self, media_type: &str, file: Vec<u8>) -> Self {
+        Self { request: self.request.header(header::CONTENT_TYPE, media_type).body(file), ..self }
     }
 
     /// Where the call would go, for a browser to follow.

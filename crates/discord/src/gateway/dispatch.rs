@@ -30,6 +30,7 @@ struct Revision {
 
 #[derive(Deserialize)]
 pub(super) struct Deletion {
+    pub guild_id: Option<serenity::model::id::GuildId>,
     pub channel_id: ChannelId,
     pub id: Option<MessageId>,
     #[serde(default)]

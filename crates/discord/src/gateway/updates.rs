@@ -30,6 +30,7 @@ impl Receiver {
                 None
             }
             Dispatch::Deletion(deletion) => Some(Update::Deleted {
+                chat: deletion.guild_id.map(ids::Typed::typed),
                 address: ids::address(deletion.channel_id),
                 messages: deletion.id.iter().chain(&deletion.ids).map(ToString::to_string).collect(),
             }),

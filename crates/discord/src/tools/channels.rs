@@ -24,7 +24,8 @@ impl<'a> Call<'a> {
             let sight = Sight::new(self, &server).await?;
             let mut seen: Vec<_> = sight.channels.iter().filter(|channel| sight.sees(channel.id)).collect();
             seen.sort_by_key(|channel| (channel.position, channel.id));
-            Ok(json!({"channels": seen.into_iter().map(shown).collect::<Vec<_>>()}))
+            let listed = seen.into_iter().map(|it| merged([shown(it), json!({"restricted": sight.restricted(it)})]));
+            Ok(json!({"channels": listed.collect::<Vec<_>>()}))
         })
     }
 

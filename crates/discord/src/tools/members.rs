@@ -74,11 +74,12 @@ impl<'a> Call<'a> {
             let state = self.get::<VoiceState>(server.path(&format!("voice-states/{}", person.id))).await;
             // Being in a hidden channel looks like being in none.
             Ok(match unless_refused(state)? {
-                Some(state @ VoiceState { channel_id: Some(channel), .. }) if sight.sees(channel) => json!({
+                Some(state @ VoiceState { channel_id: Some(channel), .. }) if sight.sees(channel) => merged([json!({
                     "channel": channel.typed(),
                     "muted": state.mute || state.self_mute,
                     "deafened": state.deaf || state.self_deaf,
-                }),
+                    "restricted": sight.channel(channel).and_then(|channel| sight.restricted(channel)),
+                })]),
                 _ => json!({"channel": null}),
             })
         })

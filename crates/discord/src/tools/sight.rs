@@ -33,7 +33,13 @@ impl<'a> Sight<'a> {
         self.call.permissions_in(self.server, &self.server.requester, thread, Some(parent)).await
     }
 
-    fn channel(&self, id: ChannelId) -> Option<&wire::Channel> {
+    /// `Some(true)` unless everyone can read it, for a result to say so.
+    pub(super) fn restricted(&self, channel: &wire::Channel) -> Option<bool> {
+        let parent = channel.thread_parent().and_then(|parent| self.channel(parent));
+        (!permissions::is_open_to_all(&self.server.guild, channel, parent)).then_some(true)
+    }
+
+    pub(super) fn channel(&self, id: ChannelId) -> Option<&wire::Channel> {
         self.channels.iter().find(|channel| channel.id == id)
     }
 }

@@ -21,12 +21,13 @@ impl<'a> Call<'a> {
             let (sight, mut shown) = (Sight::new(self, &server).await?, Vec::new());
             for thread in self.active_threads(&server).await? {
                 if shown.len() < LONGEST_LIST && sight.in_thread(&thread).await?.view_channel() {
-                    shown.push(json!({
+                    shown.push(crate::payload::merged([json!({
                         "id": thread.id.typed(),
                         "name": thread.name,
                         "channel": thread.parent_id.map(Typed::typed),
                         "private": thread.kind == ChannelType::PrivateThread,
-                    }));
+                        "restricted": sight.restricted(&thread),
+                    })]));
                 }
             }
             Ok(json!({"threads": shown}))

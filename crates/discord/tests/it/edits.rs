@@ -25,7 +25,7 @@ async fn peoples_edits_and_all_deletions_are_passed_on() {
     assert_eq!((edited.body.as_str(), &edited.event.message_id), ("two", &said));
     assert_eq!((&edited.event.thread, &edited.event.sender), (&original.event.thread, &original.event.sender));
     assert_ne!(edited.key, original.key);
-    let Update::Deleted { address, messages } = feed.update().await else { panic!() };
+    let Update::Deleted { address, messages, .. } = feed.update().await else { panic!() };
     assert_eq!((address, messages), (original.address, vec![own]));
 }
 

@@ -109,6 +109,11 @@ impl Bot for Fenced {
         Ok(Vec::new())
     }
 
+    async fn past(&self, channel: Id, most: usize) -> Result<Vec<Message>, PlatformError> {
+        self.check(channel).await?;
+        self.inner.past(channel, most).await
+    }
+
     async fn look_up(&self, look_up: &LookUp, sender: Id) -> Result<bool, PlatformError> {
         let (LookUp::MemberOf(place) | LookUp::CanView(place)) = look_up else { return Ok(false) };
         self.check(*place).await?;

@@ -5,7 +5,7 @@ use std::{slice, sync::Arc, time::Duration};
 use postern_chat::{Acknowledgement, Message, Update};
 use postern_cluster::{Budget, Notice, Rate};
 use postern_policy::{Event, Id, Platform};
-use postern_store::{Actor, StoreError, bots, hubs::Clue, inbox::Source};
+use postern_store::{Actor, StoreError, bots, hubs::Clue, inbox::Source, sources};
 
 use super::Fenced;
 use crate::{Gate, GateError, LiveBot, Result, owner_code::code_in};
@@ -81,7 +81,19 @@ impl Gate {
             }
             // An edit goes to whoever kept the message, so that no later tenant of that guild or DM sees it.
             Update::Edited(message) => self.keepers(slice::from_ref(&message.event.message_id)).await,
-            Update::Deleted { messages, .. } => self.keepers(messages).await,
+            // A deletion tells nothing, so it also goes to whoever may have read the message through a tool.
+            Update::Deleted { chat, address, messages } => {
+                let mut told = self.keepers(messages).await?;
+                for source in messages.iter().map(|id| sources::Source::message(&crate::to_json(address), id)) {
+                    told.extend(self.store.handles(source.thing().map(Clue::Source)).await?);
+                }
+                if let Some(guild) = chat {
+                    told.extend(self.store.handles(Some(Clue::Guild(&guild.to_string()))).await?);
+                }
+                told.sort_by(|one, other| one.id.cmp(&other.id));
+                told.dedup();
+                Ok(told)
+            }
             _ => Ok(Vec::new()),
         }
     }
@@ -164,6 +176,7 @@ impl Gate {
         let is_theirs =
             self.store.bound_guild(&guild.id.to_string()).await?.is_some_and(|bound| bound.bot_id == handle.id);
         Ok((!is_theirs).then(|| Update::Deleted {
+            chat: None,
             address: message.address.clone(),
             messages: vec![message.event.message_id.clone()],
         }))

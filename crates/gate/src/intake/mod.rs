@@ -79,7 +79,7 @@ impl Gate {
                 Update::Press(press) => self.take_press(bot, press).await?,
                 Update::Autocomplete(asked) => self.take_autocomplete(bot, asked).await?,
                 Update::Edited(message) => self.hear_edit(bot, message).await?,
-                Update::Deleted { address, messages } => {
+                Update::Deleted { address, messages, .. } => {
                     messages.iter().for_each(|message| self.log_chat(Change::Delete(bot.key_of(address, message))));
                 }
                 _ => self.take_news(bot, update).await?,

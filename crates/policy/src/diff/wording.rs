@@ -119,6 +119,7 @@ impl<'a> Replay<'a> {
                 Some("get widgets that their whole audience may open in a browser".to_owned())
             }
             Perk::Browser(_) => Some("get widgets that owners may open in a browser".to_owned()),
+            Perk::Pin(feature, "") => Some(format!("work with the context `{feature}`")),
             Perk::Pin(feature, context) => Some(format!("work with the `{feature}` context `{context}`")),
             Perk::Membership => Some(format!("count as a {}, though no agent answers there", Tier::Member)),
 

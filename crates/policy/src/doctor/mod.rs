@@ -3,6 +3,7 @@
 //! A tenant's policy can be large, so every check takes time in proportion to its length.
 
 mod audience;
+pub(crate) mod contexts;
 mod coverage;
 mod entries;
 mod exposure;
@@ -17,8 +18,11 @@ mod spot;
 use chrono::{DateTime, Utc};
 use rustc_hash::FxHashMap;
 
-pub use self::facts::{BotFacts, LiveFacts};
 use self::{audience::Audiences, coverage::Coverage, spot::Spot};
+pub use self::{
+    contexts::KnownContexts,
+    facts::{BotFacts, LiveFacts},
+};
 use crate::{Document, Warning};
 
 /// Past this many of one kind, more teach nothing.

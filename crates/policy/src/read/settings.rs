@@ -137,7 +137,11 @@ impl Reader {
     }
 
     fn contexts(&mut self, node: &Node) -> BTreeMap<String, String> {
-        let contexts = self.map(Some(node), "`contexts`", Self::name, Self::name);
+        let key = |reader: &mut Self, node: &Node| match node.is_null() || node.text() == Some("") {
+            true => Some(String::new()),
+            false => reader.name(node),
+        };
+        let contexts = self.map(Some(node), "`contexts`", Self::name, key);
         contexts.into_iter().map(|(feature, context)| (feature, context.value)).collect()
     }
 }

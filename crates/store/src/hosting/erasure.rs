@@ -54,6 +54,12 @@ impl Store {
     /// Erases one chat user's data, and says how many rows that touched in each table.
     pub async fn erase_person(&self, tenant: &str, person: &str, actor: &Actor) -> Result<BTreeMap<String, u64>> {
         let (transaction, mut erased) = (self.begin().await?, BTreeMap::new());
+        self.blot_answers_after(
+            &transaction,
+            &format!("{OF_ITS_BOTS} AND sender = $2"),
+            &[tenant.into(), person.into()],
+        )
+        .await?;
         // What other people's turns made of their words goes too.
         for things in [
             format!(

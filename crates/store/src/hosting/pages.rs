@@ -71,7 +71,7 @@ impl Store {
         self.rows_in(window, select, [tenant.into(), (&window.after.0).into(), (&window.after.1).into()]).await
     }
 
-    pub(super) async fn rows_in<T: FromQueryResult>(
+    pub(crate) async fn rows_in<T: FromQueryResult>(
         &self,
         window: &Window,
         select: &str,

@@ -1,11 +1,12 @@
 //! What a tenant and its agents keep. Each item lies on a shelf, and carries its [sources](crate::sources).
 
+mod library;
 mod schedules;
 mod writing;
 
 use sea_orm::{ExprTrait, QueryOrder, QuerySelect, entity::prelude::*};
 
-pub use self::{schedules::Firing, writing::Kept};
+pub use self::{library::Listed, schedules::Firing, writing::Kept};
 use crate::{
     Result, Store, json, new_id, now,
     sources::{self, Source, Sources, placeholders},
@@ -124,6 +125,7 @@ impl Model {
     pub fn sources(&self) -> Sources {
         let mut sources = sources::read(Some(&self.sources));
         sources.insert(Source::Thing(self.id.clone()));
+        sources.extend((self.kind == Kind::Fact).then(|| Source::Confided(self.shelf.clone())));
         sources
     }
 }
@@ -165,6 +167,13 @@ impl Store {
         let select = self.matching(("kept", &condition), query, [tenant.into()].into_iter().chain(named), limit);
         let Some(select) = select.filter(|_| !shelves.is_empty()) else { return Ok(Vec::new()) };
         Ok(Entity::find().from_raw_sql(select).all(&self.searcher).await?)
+    }
+
+    /// The memories and facts that are among these sources.
+    pub async fn memories_among(&self, tenant: &str, sources: &Sources) -> Result<Vec<Model>> {
+        let ids = sources.iter().filter_map(Source::thing).filter(|thing| !thing.contains('#'));
+        let memories = current(tenant).filter(Column::Kind.is_in([Kind::Memory, Kind::Fact]));
+        Ok(memories.filter(Column::Id.is_in(ids)).all(&self.reader).await?)
     }
 
     /// What a person's turns have left, and the memories that are about them; newest first.

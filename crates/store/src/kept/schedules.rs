@@ -33,7 +33,8 @@ impl Store {
     pub async fn fire(&self, schedule: &Model, firing: &Firing) -> Result<bool> {
         let transaction = self.begin().await?;
         // One that has ended stays for its last turn to find.
-        let advance = "UPDATE kept SET due_at = $3, expires_at = $4 WHERE id = $1 AND due_at = $2";
+        let advance =
+            "UPDATE kept SET due_at = $3, expires_at = COALESCE(expires_at, $4) WHERE id = $1 AND due_at = $2";
         let ends = firing.next.is_none().then(|| now() + DAY);
         let values = [(&schedule.id).into(), schedule.due_at.into(), firing.next.into(), ends.into()];
         if transaction.execute_raw(self.sql(advance, values)).await?.rows_affected() == 0 {
@@ -55,6 +56,12 @@ impl Store {
         transaction.execute_raw(self.sql(insert, values)).await?;
         transaction.commit().await?;
         Ok(true)
+    }
+
+    /// Has a schedule that has fired for the last time try again at `due_at`, for as long as it is kept.
+    pub async fn put_off_schedule(&self, schedule: &Model, due_at: i64) -> Result<()> {
+        let update = "UPDATE kept SET due_at = $2 WHERE id = $1 AND due_at IS NULL AND expires_at > $2";
+        self.change(update, [(&schedule.id).into(), due_at.into()]).await.map(drop)
     }
 
     /// Deletes a schedule. What it has said stays.

@@ -4,12 +4,22 @@ use sea_orm::{ConnectionTrait, EntityTrait, Value};
 use serde::{Deserialize, Serialize};
 
 use super::Model;
-use crate::{Actor, Result, Store, json, new_id, now};
+use crate::{Actor, Result, Store, json, new_id, now, sources::Source};
 
 /// What the inbox holds for a turn that goes on with a task.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wake {
     pub task: String,
+}
+
+/// Further instructions for a task.
+#[derive(Clone, Debug, Default)]
+pub struct Steer<'a> {
+    pub text: &'a str,
+    /// The message that gave them.
+    pub source: Option<Source>,
+    /// Who gave them, if not its requester. The task must name them.
+    pub collaborator: Option<&'a str>,
 }
 
 impl Store {
@@ -41,13 +51,12 @@ impl Store {
     }
 
     /// Gives a task further instructions, which also take up a finished one. Its cards are withdrawn.
-    /// A `collaborator` must be one that it names.
-    pub async fn steer_task(&self, task: &Model, text: &str, collaborator: Option<&str>) -> Result<bool> {
+    pub async fn steer_task(&self, task: &Model, Steer { text, source, collaborator }: Steer<'_>) -> Result<bool> {
         let transaction = self.begin().await?;
         let steer = "steering = steering || $3, co_steered = co_steered OR $4 <> '',
                 state = CASE WHEN state = 'paused' THEN state ELSE 'running' END
             WHERE id = $1 AND state <> 'stopped' AND ($4 = '' OR ' ' || collaborators LIKE '% ' || $4 || ' %')";
-        let values = [format!("{}\n", json(&text)).into(), collaborator.unwrap_or_default().into()];
+        let values = [format!("{}\n{}\n", json(&text), json(&source)).into(), collaborator.unwrap_or_default().into()];
         if !self.change_task(&transaction, task, steer, values).await? {
             return Ok(false);
         }

@@ -11,7 +11,7 @@ mod turn;
 use sea_orm::{ExprTrait, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
 
 pub use self::{
-    control::Wake,
+    control::{Steer, Wake},
     handoff::Handoff,
     progress::{Call, CallState, Delegation, Progress, Step},
     turn::{Begun, Hold, Rest},
@@ -74,7 +74,7 @@ pub struct Model {
     pub state: State,
     /// A [`Progress`], as JSON.
     pub progress: String,
-    /// What its requester has added since: one JSON string a line.
+    /// What its requester has added since: a line with a JSON string for each, and then one with its source.
     pub steering: String,
     /// The ids of those who may steer it too, each followed by a space.
     pub collaborators: String,
@@ -104,6 +104,11 @@ impl Model {
     /// Whether its requester has named this person as a collaborator.
     pub fn is_shared_with(&self, person: &str) -> bool {
         self.collaborators.split_whitespace().any(|named| named == person)
+    }
+
+    /// The messages that those additions came in.
+    pub fn steering_sources(&self) -> impl Iterator<Item = crate::sources::Source> {
+        self.steering.lines().filter_map(|line| serde_json::from_str(line).ok())
     }
 
     /// What its requester has added, oldest first.

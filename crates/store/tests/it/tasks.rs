@@ -39,7 +39,7 @@ async fn an_intent_needs_the_claim_the_revision_and_an_untouched_task(db: Db) {
     assert_eq!(begin(&task, 0, "a", "guild").await.unwrap(), Begun::Yes);
     assert_eq!(begin(&task, 0, "a", "elsewhere").await.unwrap(), Begun::Busy);
     assert_eq!(begin(&task, 0, "b", "guild").await.unwrap(), Begun::Busy);
-    db.steer_task(&task, "wait", None).await.unwrap();
+    db.steer_task(&task, postern_store::tasks::Steer { text: "wait", ..Default::default() }).await.unwrap();
     assert_eq!(begin(&task, 0, "b", "elsewhere").await.unwrap(), Begun::Outdated);
 
     // While its first turn could be taken over, it must stay, or that would start it afresh.

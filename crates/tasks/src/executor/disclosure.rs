@@ -41,8 +41,11 @@ impl Run<'_> {
     ) -> Result<Result<Verdict, &'static str>> {
         let Some(Disclosure { viewers, manner, sources }) = &job.disclosure else { return Ok(Ok(verdict)) };
         let all = self.progress.sources.union(sources).cloned().collect();
-        let barred = self.audience_of(standing, *viewers)?.bars(&all).await?;
+        let mut barred = self.audience_of(standing, *viewers)?.bars(&all).await?;
         let (own, origin) = (Source::Person(self.person()), self.origin());
+        if barred.remove(&Source::Confided(self.person())) {
+            barred.insert(own.clone());
+        }
         Ok(match manner {
             _ if barred.is_empty() => Ok(verdict),
             Manner::Label if barred.iter().all(|it| [&own, &origin].contains(&it)) => Ok(verdict.min(Verdict::Ask)),
@@ -56,8 +59,8 @@ impl Run<'_> {
     /// Whether a card of this task may be shown in the approvals chat, which is an owner's DM or a room. That
     /// chat is told of the conversation that raised it, but of nothing else that it could not see.
     pub(crate) async fn may_show_in(&self, approvals: Id) -> Result<bool> {
-        let origin = self.origin();
-        let limiting = self.progress.sources.iter().filter(|source| source.thing().is_none() && **source != origin);
+        let own = [self.origin(), Source::Person(self.person())];
+        let limiting = self.progress.sources.iter().filter(|source| source.thing().is_none() && !own.contains(source));
         let limiting: Sources = limiting.cloned().collect();
         if limiting.is_empty() {
             return Ok(true);

@@ -131,7 +131,9 @@ impl Run<'_> {
     async fn take_in(&mut self, standing: &Standing, Output { text, sources }: Output) -> Result<Settled> {
         let places = self.progress.sources.union(&sources).filter(|source| matches!(source, Source::Place(_))).count();
         let refusal = if places > MOST_PLACES {
-            format!("Refused: a conversation draws on at most {MOST_PLACES} channels. `/new` starts afresh.")
+            format!(
+                "Refused: a conversation draws on at most {MOST_PLACES} channels. `/new` or `/clear` starts afresh."
+            )
         } else if !self.audience(standing)?.bars(&sources).await?.is_empty() {
             OUT_OF_PLACE.to_owned()
         } else {

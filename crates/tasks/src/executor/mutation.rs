@@ -97,7 +97,8 @@ impl Run<'_> {
             actor.did(Some(&self.task.tenant_id), &format!("tool.{}", call.tool), &job.subject.join("; "), &detail);
         (|| store.save_receipt(&id, receipt, &result, entry.clone())).retry(RECEIPT_RETRIES).await?;
         if let Some(deleted) = job.deletes().filter(|_| receipt != Receipt::Failed) {
-            self.outlive(deleted).await;
+            self.outlive(&standing, deleted);
+            self.turn.gate.note_withdrawal(&self.task.tenant_id).await;
         }
         Ok(Some(match receipt {
             Receipt::Done => Settled::Ended(CallState::Done, result),

@@ -13,6 +13,9 @@ use tokio::task::spawn_blocking;
 use crate::{Standing, run::Run};
 
 const MOST_CHATS: usize = 30;
+const GUIDE: &str = "A chat is served once it has an entry with an `agent`; `members` says who may talk there. A member \
+    gets only what both that agent and the entry's `capabilities` hold, and by default nothing. Prefer a field to a \
+    hook. Open an agent that holds `*`, or that reads an owner's memory, to others only if you are asked for just that.";
 
 impl Run<'_> {
     pub(super) async fn access_overview(&self, standing: &Standing) -> Result<Value> {
@@ -30,6 +33,7 @@ impl Run<'_> {
         });
         Ok(json!({
             "revision": standing.head.number,
+            "guide": GUIDE,
             "this_bot": self.task.bot,
             "bots": bots.await??,
             "policy": gate.revision_text(tenant, standing.head.number).await?,
@@ -69,7 +73,8 @@ impl Run<'_> {
         if let Some(chat) = chat {
             event.sender.roles = bot.api.roles(chat, person).await.ok();
         }
-        let decision = gate.explain(&bot, standing.policy()?, event).await?;
+        let mut decision = gate.explain(&bot, standing.policy()?, event.clone()).await?;
+        gate.explain_contexts(&self.task.tenant_id, &event, &mut decision).await?;
         Ok(Ok(json!({
             "person": person, "outcome": decision.outcome, "reason": decision.reason, "tier": decision.tier,
             "agent": decision.agent, "call": decision.call,

@@ -18,11 +18,12 @@ use postern_gate::{GateError, Publication, Result, to_json};
 use postern_policy::{Target, Verdict};
 use postern_store::{
     StoreError, kept,
-    sources::{Source, Sources},
+    sources::{Place, Source, Sources},
     tasks::Delegation,
 };
 use serde_json::Value;
 
+pub(crate) use self::keeping::confides;
 use self::{keeping::Keeping, own::Own, remote::Remote};
 use crate::{Standing, executor::Disclosure, run::Run};
 
@@ -127,6 +128,11 @@ impl Job {
         match &self.work {
             Work::Platform(Act { action: Action::DeleteMessage { message }, .. }, plan) => {
                 Some(Source::message(&to_json(plan.address.as_ref()?), message))
+            }
+            Work::Platform(Act { action: Action::DeleteChannel {}, .. }, plan) => {
+                let Target { id, chat, channel: parent } = *plan.targets.first()?;
+                let place = Place::new(chat?, parent.or(Some(id)), parent.and(Some(id)));
+                place.channel.map(|_| Source::Place(place))
             }
             Work::Forget(item) => Some(Source::Thing(item.id.clone())),
             _ => None,

@@ -122,7 +122,11 @@ impl Run<'_> {
                 self.access_explain(standing, bot.as_deref(), person, (*chat, *channel), capability.as_deref())
                     .await??
             }
-            Own::AuditList { search, cursor } => self.audit_list(search.as_deref(), cursor.as_deref()).await?,
+            // It names the channels of every chat, and what was done in them.
+            Own::AuditList { search, cursor } => {
+                let text = self.audit_list(search.as_deref(), cursor.as_deref()).await?.to_string();
+                return Ok(Output { text, sources: [postern_store::sources::Source::Person(self.person())].into() });
+            }
             Own::ChatHistory { search, cursor, .. } => {
                 return self.chat_history(standing, plan, search.as_deref(), cursor.as_deref()).await;
             }

@@ -8,7 +8,7 @@ use postern_gate::{Result, Viewers, planned_place, to_json};
 use postern_policy::{Id, Target};
 use postern_store::{
     chat_log::{self, Change},
-    sources::{self, Sources},
+    sources::{self, Place, Sources},
     tasks::Call,
 };
 use reqwest::{Method, Request, header::CONTENT_TYPE};
@@ -66,7 +66,7 @@ impl Run<'_> {
             targets: plan.targets.clone(),
             subject: Some(plan.subject.clone()).into_iter().filter(|subject| !subject.is_empty()).collect(),
             lock: plan.chat.map_or_else(|| lock_here(&standing.event), |chat| chat.to_string()),
-            disclosure: disclosure_of(&act.action, &plan),
+            disclosure: disclosure_of(&act.action, &plan, Place::of(&standing.event)),
             work: Work::Platform(act, plan),
         }))
     }
@@ -179,7 +179,7 @@ impl Run<'_> {
 }
 
 /// A moderation's reason is for moderators alone, and the other actions that are not named here hold no text.
-fn disclosure_of(action: &Action, plan: &Plan) -> Option<Disclosure> {
+fn disclosure_of(action: &Action, plan: &Plan, here: Option<Place>) -> Option<Disclosure> {
     use Action::*;
     let manner = match action {
         SendMessage { .. } | EditMessage { .. } | CreatePoll { .. } => Manner::Post,
@@ -188,7 +188,8 @@ fn disclosure_of(action: &Action, plan: &Plan) -> Option<Disclosure> {
         SetPresence { text: Some(_), .. } => Manner::Label,
         _ => return None,
     };
-    let elsewhere = if plan.address.is_some() { Viewers::Reader } else { Viewers::Anyone };
+    // An address in no chat is where the requester asked: their DM, or a group DM.
+    let elsewhere = if plan.address.is_some() { here.map_or(Viewers::Reader, Viewers::Place) } else { Viewers::Anyone };
     Some(Disclosure { viewers: planned_place(plan).map_or(elsewhere, Viewers::Place), manner, sources: Sources::new() })
 }
 

@@ -48,11 +48,26 @@ impl Run<'_> {
                 | Action::ListReactions { .. },
                 Some(address),
             ) => (planned_place(plan).map_or_else(|| self.origin(), Source::Place), to_json(address)),
-            _ => return Ok(plan.chat.map(whole).into_iter().collect()),
+            _ => return Ok(plan.chat.map(whole).into_iter().chain(self.sift_names(standing, result)).collect()),
         };
         let listed = ["messages", "pins"].into_iter().filter_map(|list| result.get(list)?.as_array()).flatten();
         let ids = listed.filter_map(|message| message.get("id")?.as_str()).chain(action.message());
         Ok(ids.map(|id| Source::message(&address, id)).chain([place]).collect())
+    }
+
+    /// A restricted channel's name is not for a room either. Elsewhere it makes a result the requester's own.
+    fn sift_names(&self, standing: &Standing, result: &mut Value) -> Option<Source> {
+        let room = self.room(standing);
+        let here = room.iter().flat_map(|room| [room.channel, room.thread]).flatten().map(|id| json!(id));
+        let here: Vec<_> = here.collect();
+        let is_elsewhere = |item: &Value| item.get("id").or(item.get("channel")).is_none_or(|id| !here.contains(id));
+        let is_closed = |item: &Value| item.get("restricted").is_some() && is_elsewhere(item);
+        let mut is_own = is_closed(result);
+        for list in result.as_object_mut()?.values_mut().filter_map(Value::as_array_mut) {
+            list.retain(|item| room.is_none() || !is_closed(item));
+            is_own |= list.iter().any(is_closed);
+        }
+        is_own.then(|| Source::Person(self.person()))
     }
 
     async fn sift_hits(&self, standing: &Standing, hits: &mut Vec<Value>) -> Result<Sources> {
@@ -76,7 +91,7 @@ impl Run<'_> {
     /// In public it searches this chat, and in private every one.
     pub(super) async fn search_history(&self, standing: &Standing, query: &str, chat: Option<Id>) -> Attempt<Output> {
         let (policy, context) = (standing.policy()?, standing.ruling()?.rule.context());
-        let room = Place::of(&standing.event).filter(|_| !self.request.is_private());
+        let room = self.room(standing);
         let chat = chat.or(room.map(|room| room.chat)).map(|chat| chat.to_string());
         let found = self.turn.gate.store.search_chat_log(&self.task.bot_id, chat.as_deref(), query, CANDIDATES).await?;
         let (mut places, mut horizons, mut traced) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
@@ -110,7 +125,7 @@ impl Run<'_> {
         if !matches!(chat, Id::TelegramChat(_))
             || matches!(bot.api.sender_status(chat, requester).await.as_deref(), Ok("creator" | "administrator"))
         {
-            return Ok(0);
+            return Ok(i64::MIN);
         }
         let first = self.turn.gate.store.first_logged(&bot.row.id, &chat.to_string(), &requester.to_string()).await?;
         Ok(first.unwrap_or(i64::MAX))

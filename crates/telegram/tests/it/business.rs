@@ -30,7 +30,7 @@ fn a_business_chat_is_a_conversation_of_its_own_without_commands() {
 
     assert!(matches!(read("edited_business_message", message(7)), Some(Update::Edited(it)) if it.event.business));
     let gone = json!({"business_connection_id": "c1", "chat": {"id": 7}, "message_ids": [9]});
-    let Some(Update::Deleted { address, messages }) = read("deleted_business_messages", gone) else { panic!() };
+    let Some(Update::Deleted { address, messages, .. }) = read("deleted_business_messages", gone) else { panic!() };
     assert_eq!((&address, messages), (&said.address, vec!["9".to_owned()]));
     let query = json!({"id": "q", "from": {"id": 7}, "message": message(8)});
     let Some(Update::Press(press)) = read("callback_query", query) else { panic!() };

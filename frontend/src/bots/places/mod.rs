@@ -1,5 +1,6 @@
 //! Where a bot listens: a rail of places, and the rule of the one that the address names.
 
+mod backfill;
 mod pane;
 mod rail;
 mod serve;

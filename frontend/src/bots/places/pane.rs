@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use postern_api::Role;
 use serde_json::{Value, json};
 
+use super::backfill::Backfill;
 use super::serve::Serve;
 use super::{ANY, DEFAULT, Survey};
 use crate::policy::form::write;
@@ -30,6 +31,7 @@ pub fn pane(survey: Survey, chat: String, channel: String, has_entry: bool) -> A
         (false, true) => view! { <Serve survey chat=chat.clone() /> }.into_any(),
         (false, false) => unlisted_channel(survey, chat.clone(), channel.clone(), task),
     };
+    let past = channel.parse().ok().filter(|id| matches!(id, postern_api::engine::Id::DiscordChannel(_)));
     let words = Memo::new(move |_| (survey.title(&chat, &channel), survey.audience(&chat, &channel)));
     view! {
         <header class="cluster place-head">
@@ -39,6 +41,7 @@ pub fn pane(survey: Survey, chat: String, channel: String, has_entry: bool) -> A
         {about.map(|about| view! { <Notice>{about}</Notice> })}
         <Failure task />
         {body}
+        {past.map(|channel| view! { <Backfill bot=survey.bot channel /> })}
     }
     .into_any()
 }

@@ -10,8 +10,9 @@ pub const MEMBERS: Spec =
 pub const AGENT: Spec = Spec::new("agent", "Agent", parts::AGENT).usually("\"none\"").hint("Who answers here.");
 const PROMPT: Spec = Spec::new("prompt", "Extra instructions", Kind::Lines).hint("Added to the agent's own.");
 const TITLE: Spec = Spec::new("title", "Label", Kind::Text).hint("What reviews and warnings call this chat.");
-const CONTEXTS: Spec =
-    Spec::new("contexts", "Pinned contexts", Kind::Pairs).blank("feature=context").hint("Type one, and press Enter.");
+const CONTEXTS: Spec = Spec::new("contexts", "Pinned contexts", Kind::Pairs)
+    .blank("client=acme")
+    .hint("Type a context's name, with its entity if it has one, and press Enter.");
 
 pub const ACCESS_BY_DEFAULT: &[Spec] = &[ENABLED, MEMBERS, PROMPT];
 pub const ACCESS: &[Spec] = &[ENABLED, MEMBERS, AGENT, PROMPT];

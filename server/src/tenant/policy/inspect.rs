@@ -100,7 +100,7 @@ pub async fn draft_matrix(
 pub async fn simulate_on_draft(viewer: Viewer, state: Data<State>, trial: Json<Trial>) -> Result<Json<TrialResult>> {
     let Trial { draft, mut event } = trial.into_inner();
     let (tenant, shared, runtime) = (viewer.tenant.clone(), state.clone(), tokio::runtime::Handle::current());
-    ask(&viewer, &state, &draft, move |policy| {
+    let mut result = ask(&viewer, &state, &draft, move |policy| {
         let unanswered = runtime.block_on(answer_lists(&tenant, &shared, policy, &mut event))?;
         let decision = policy.explain(&event, Utc::now());
         let keep_as_test = as_test(policy, &event, &decision);
@@ -111,8 +111,9 @@ pub async fn simulate_on_draft(viewer: Viewer, state: Data<State>, trial: Json<T
             keep_as_test,
         })
     })
-    .await
-    .map(Json)
+    .await?;
+    state.gate.explain_contexts(&viewer.tenant, &result.event, &mut result.decision).await?;
+    Ok(Json(result))
 }
 
 /// Adds to an event what the tenant's lists now say, and gives the look-ups that it still lacks.

@@ -36,7 +36,9 @@ pub async fn policy_document(viewer: Viewer, state: Data<State>) -> Result<HttpR
 #[get("/warnings")]
 pub async fn policy_warnings(viewer: Viewer, state: Data<State>) -> Result<HttpResponse> {
     let facts = state.gate.live_facts(&viewer.tenant).await?;
-    ask(&viewer, &state, move |policy| Page::from_iter(policy.doctor(&facts, Utc::now()))).await
+    let contexts = state.gate.known_contexts(&viewer.tenant).await?;
+    let examine = move |policy: &Policy| [policy.doctor(&facts, Utc::now()), policy.check_contexts(&contexts)].concat();
+    ask(&viewer, &state, move |policy| Page::from_iter(examine(policy))).await
 }
 
 /// Decide an event, and say why. It looks nothing up: a look-up that is not among the event's `facts` has failed.

@@ -32,7 +32,8 @@ impl Run<'_> {
             line.ok_or_else(|| failed("this agent writes no line of memory; it can keep only `private` facts"))?;
         let memory = self.item(Kind::Memory, line, text);
         let name = about.map_or_else(|| memory.id.clone(), |about| format!("{about}/{}", memory.id));
-        Ok(self.keeping(Model { name, ..memory }, format!("the line of memory {line}")))
+        let readers = self.room(standing).map_or("the requester alone", |_| "those who can read this place");
+        Ok(self.keeping(Model { name, ..memory }, format!("the line of memory {line}, for {readers}")))
     }
 
     /// A preference has no sources, so its value must have no room for a secret.

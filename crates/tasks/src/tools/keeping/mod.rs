@@ -8,9 +8,13 @@ mod memory;
 mod schedules;
 mod skills;
 
-use postern_gate::Result;
+use postern_gate::{Result, to_json};
 use postern_policy::Tier;
-use postern_store::kept::{Kept, Kind, Model, Shelves};
+use postern_store::{
+    kept::{Kept, Kind, Model, Shelves},
+    sources::Source,
+};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub(super) use self::catalog::Keeping;
@@ -85,8 +89,11 @@ impl Run<'_> {
     pub(super) async fn keep(&self, item: &Model) -> Attempt<Output> {
         let named =
             if [Kind::Memory, Kind::Fact, Kind::Schedule].contains(&item.kind) { item.short_id() } else { &item.name };
-        match self.turn.gate.store.keep(item).await? {
-            Kept::Yes => Ok(format!("Kept, as `{named}`.").into()),
+        let sources = self.without_unrelated_memories(item).await?;
+        let is_private = item.kind == Kind::Memory && sources.contains(&Source::Person(self.person()));
+        let reach = if is_private { " It was said in private, so only the requester will get it." } else { "" };
+        match self.turn.gate.store.keep(&Model { sources: to_json(&sources), ..item.clone() }).await? {
+            Kept::Yes => Ok(format!("Kept, as `{named}`.{reach}").into()),
             Kept::ShelfFull => {
                 Err(failed(format!("{} are kept there already; one has to go first", item.kind.most_on_a_shelf())))
             }
@@ -136,6 +143,14 @@ impl Run<'_> {
         let most = shelves.iter().map(|(kind, _)| kind.most_on_a_shelf()).sum();
         self.visible(standing, self.turn.gate.store.kept_on(&self.task.tenant_id, shelves, most).await?).await
     }
+}
+
+/// Whether a call holds a private fact.
+pub(crate) fn confides(tool: &str, arguments: &Value) -> bool {
+    matches!(
+        Keeping::deserialize(json!({"tool": tool, "arguments": arguments})),
+        Ok(Keeping::Remember { private: true, .. })
+    )
 }
 
 fn listing(items: &[Model], show: impl Fn(&Model) -> Value) -> Output {
