@@ -18,6 +18,7 @@ mod staff;
 mod state;
 mod tenant;
 mod webhook;
+mod widgets;
 mod window;
 mod wire;
 
@@ -62,6 +63,7 @@ pub fn start(config: Config, gate: Arc<Gate>, models: Models, listener: TcpListe
             .app_data(web::PayloadConfig::new(input::SMALL_BODY))
             .configure(probes::routes)
             .service(webhook::telegram)
+            .configure(widgets::routes)
             .service(assets.get(dashboard::asset).head(dashboard::asset))
             .default_service(web::to(dashboard::page))
             .wrap(from_fn(guard::watch))

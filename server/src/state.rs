@@ -23,6 +23,8 @@ pub struct State {
     pub signer: Signer,
     /// Signs the trips to a platform that are no sign-in.
     pub errand_signer: Signer,
+    /// Signs those for a widget.
+    pub widget_signer: Signer,
     pub sign_ins: Vec<PlatformSignIn>,
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
@@ -40,6 +42,7 @@ impl State {
             models,
             origin: config.origin.clone(),
             errand_signer: Signer::new(&gate.store.keys().derive("errand"))?,
+            widget_signer: Signer::new(&gate.store.keys().derive("widget-trip"))?,
             cookies: Cookies::new(&config.origin),
             signer: Signer::new(&gate.store.keys().derive("session"))?,
             sign_ins: sign_ins.collect::<Result<_, _>>()?,

@@ -20,11 +20,17 @@ pub enum Tone {
     Yes,
     No,
     Neutral,
+    /// It opens the URL that is its `data`, and gives no press.
+    Link,
+    /// The same as a Telegram Mini App, which works only in the bot's own DM.
+    App,
 }
 
 /// A button was pressed or a form sent. Only `event.sender` is vouched for: `data` may be anything.
 #[derive(Clone)]
 pub struct Press {
+    /// The same for a redelivery, and for no other press.
+    pub key: String,
     /// With `press` set, and the id of the message that has the button, if the platform gave it.
     pub event: Event,
     pub display_name: String,

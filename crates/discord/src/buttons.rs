@@ -21,6 +21,9 @@ pub(crate) fn rows(buttons: &[Button]) -> Vec<Value> {
             Tone::Neutral => 2,
             Tone::Yes => 3,
             Tone::No => 4,
+            Tone::Link | Tone::App => {
+                return json!({"type": BUTTON, "style": 5, "label": button.label, "url": button.data});
+            }
         };
         json!({"type": BUTTON, "style": style, "label": button.label, "custom_id": button.data})
     };

@@ -29,6 +29,7 @@ pub(crate) fn link(invite_url: &str, capabilities: &[&str], opens_threads: bool)
 /// What a capability's tools ask of the bot, beyond chatting.
 fn needed_for(capability: &str) -> Permissions {
     match capability {
+        "files:read" => Permissions::ATTACH_FILES,
         "messages:delete" => Permissions::MANAGE_MESSAGES,
         "reactions:add" => Permissions::ADD_REACTIONS | Permissions::USE_EXTERNAL_EMOJIS,
         "pins:edit" => PIN_MESSAGES,

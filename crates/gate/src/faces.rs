@@ -6,6 +6,7 @@ use postern_store::{cards, petitions};
 use crate::{
     Gate, LiveBot, Result, card_face,
     panel::{PANEL_PREFIX, panel},
+    widgets,
 };
 
 /// A card's message as it should now be.
@@ -24,6 +25,8 @@ impl Gate {
             let (text, buttons) =
                 panel(self.head(tenant).await?.policy()?, &bot.row.name, page.parse().unwrap_or_default());
             return Ok(Some(Face { text, buttons, message: None }));
+        } else if let Some(named) = card.strip_prefix(widgets::PREFIX) {
+            return self.widget_face(bot, named).await;
         } else if let Some(id) = card.strip_prefix(petitions::CARD_PREFIX) {
             let Some(petition) = self.store.petition(tenant, id).await? else { return Ok(None) };
             return self.petition_face(bot, petition).await;
@@ -46,7 +49,7 @@ impl Gate {
         delivery: Result<&str, &str>,
     ) -> Result<()> {
         match (card.strip_prefix(petitions::CARD_PREFIX), delivery) {
-            _ if card.starts_with(PANEL_PREFIX) => return Ok(()),
+            _ if card.starts_with(PANEL_PREFIX) || card.starts_with(widgets::PREFIX) => return Ok(()),
             (Some(id), Ok(message)) => self.store.record_petition_message(id, conversation, message).await?,
             (Some(_), Err(_)) => {}
             (None, _) => match (card.strip_prefix(cards::PART_PREFIX), delivery) {

@@ -34,6 +34,7 @@ mod quotas;
 mod recheck;
 mod route;
 mod sightings;
+pub mod widgets;
 
 use std::sync::Arc;
 

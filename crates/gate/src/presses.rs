@@ -29,6 +29,9 @@ pub(crate) const GONE: &str = "This card no longer exists.";
 impl Gate {
     /// Decides on a press, acts on it, and answers it privately.
     pub(crate) async fn take_press(&self, bot: &LiveBot, press: &Press) -> Result<()> {
+        if let Some(data) = press.data.strip_prefix(crate::widgets::PREFIX) {
+            return self.press_widget(bot, press, data).await;
+        }
         // An owner who was just removed must not get a last press in.
         let head = self.head(&bot.row.tenant_id).await?;
         let (policy, mut event) = (head.policy()?, Event { press: true, ..press.event.clone() });

@@ -22,6 +22,7 @@ mod spec;
 mod state;
 mod telegram;
 mod transcript;
+mod upload;
 mod world;
 
 pub use description::{Bot, Chat, ChatKind, Description, Model, Person, Place, PlaceKind, Platform, Role, Standing};

@@ -33,6 +33,9 @@ pub struct Line {
     /// The labels of its buttons.
     #[serde(default)]
     pub buttons: Vec<String>,
+    /// The URLs that its buttons open.
+    #[serde(default)]
+    pub links: Vec<String>,
     #[serde(default)]
     pub edited: bool,
     /// Each emoji once; a custom one by its name.

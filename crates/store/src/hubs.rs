@@ -37,7 +37,7 @@ pub enum Clue<'a> {
     OwnerCode(&'a str),
     /// The id of a message that shows a task's card.
     CardMessage(&'a str),
-    /// The id of a task's card or of a petition.
+    /// The id of a task's card, of a petition or of a widget.
     Card(&'a str),
     /// The id of a message that it has kept.
     Message(&'a str),
@@ -64,7 +64,8 @@ impl Store {
                 digest(code),
             ),
             Some(Clue::Card(id)) => (
-                "SELECT bot_id FROM cards WHERE id = $1 UNION SELECT bot_id FROM petitions WHERE id = $1",
+                "SELECT bot_id FROM cards WHERE id = $1 UNION SELECT bot_id FROM petitions WHERE id = $1
+                 UNION SELECT bot_id FROM kept WHERE id = $1",
                 storable(id),
             ),
             Some(Clue::CardMessage(id)) => {

@@ -35,7 +35,7 @@ impl Store {
             transaction.execute_raw(moving(&rename, &quoted[0], &quoted[1])).await?;
         }
         let shelves = "UPDATE kept SET shelf = $3 WHERE tenant_id = (SELECT tenant_id FROM bots WHERE id = $1)
-            AND shelf = $2 AND kind IN ('skill', 'binding') AND name NOT IN
+            AND shelf = $2 AND kind IN ('skill', 'binding', 'widget') AND name NOT IN
                 (SELECT name FROM kept AS moved WHERE moved.tenant_id = kept.tenant_id AND moved.shelf = $3)";
         let bound = [from[1], to[1]].map(|conversation| format!("{}/{conversation}", bot.id));
         for update in [moving(shelves, from[0], to[0]), moving(shelves, &bound[0], &bound[1])] {

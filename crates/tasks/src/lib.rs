@@ -9,6 +9,7 @@ mod delegation;
 mod echo;
 mod ending;
 mod executor;
+mod gesture;
 mod handoff;
 mod interrupts;
 mod provenance;

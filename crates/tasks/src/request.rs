@@ -62,12 +62,15 @@ impl Turn<'_> {
 
     /// Starts a task for a request that `standing` admits.
     pub async fn start(self, request: Request, standing: Standing) -> Result<Ended> {
+        if let Some(gesture) = request.last.gesture.clone() {
+            return self.start_gesture(&gesture.widget, request, standing).await;
+        }
         let sources = request.sources();
         self.start_from(request, standing, sources).await
     }
 
     pub(crate) async fn start_from(self, request: Request, standing: Standing, sources: Sources) -> Result<Ended> {
-        let progress = Progress { sources, ..Progress::default() };
+        let progress = Progress { sources, steps: Vec::from_iter(request.proposed()), ..Progress::default() };
         let message = &request.last.message;
         let aside = request.last.aside.clone().filter(|_| request.is_private());
         let route = if let Some(aside) = aside {
@@ -169,7 +172,7 @@ impl Turn<'_> {
 
     /// Where no thread can be opened, the answer goes where it was asked.
     async fn open_thread(self, message: &Message) -> Option<Address> {
-        if message.event.chat.is_none() || message.event.thread.is_some() {
+        if message.event.chat.is_none() || message.event.thread.is_some() || message.event.message_id.is_empty() {
             return None;
         }
         let opened = timeout(LONGEST_THREAD_CALL, self.bot.api.open_thread(message, &message.body)).await.ok()?;

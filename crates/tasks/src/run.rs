@@ -102,6 +102,9 @@ impl<'a> Run<'a> {
         }
         self.note_what_people_added();
         self.progress.steps.extend(steers.into_iter().map(|text| Step::Requester { text }));
+        if let Some(halt) = self.end_of_proposal() {
+            return Ok(Some(halt));
+        }
         if let Some(Step::Agent { calls, .. }) = self.progress.steps.last() {
             if calls.is_empty() {
                 return Ok(Some(Halt::Ended(None)));

@@ -93,7 +93,11 @@ impl Api {
         if self.revoked.load(Ordering::Relaxed) {
             return Err(Failure::BadToken);
         }
-        let mut request = self.transport.client.post(self.url(None, &method.name())).json(method);
+        let request = self.transport.client.post(self.url(None, &method.name()));
+        let mut request = match method.form() {
+            Some(form) => request.multipart(form),
+            None => request.json(method),
+        };
         if let Some(poll) = method.held_for() {
             request = request.timeout(poll + POLL_GRACE);
         }

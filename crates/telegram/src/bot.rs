@@ -157,8 +157,8 @@ impl Bot for TelegramBot {
     }
 
     /// Telegram has no key by which a repeat of the run could be told.
-    async fn perform(&self, act: &Act, requester: Requester<'_>, _: &Run) -> Result<Value, ActionError> {
-        self.0.perform(act, requester).await
+    async fn perform(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Result<Value, ActionError> {
+        self.0.perform(act, requester, run).await
     }
 
     async fn verify(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Option<bool> {

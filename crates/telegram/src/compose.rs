@@ -38,6 +38,8 @@ fn key(button: &Button) -> Value {
     let style = match button.tone {
         Tone::Yes => "success",
         Tone::No => "danger",
+        Tone::Link => return json!({"text": button.label, "url": button.data}),
+        Tone::App => return json!({"text": button.label, "web_app": {"url": button.data}}),
         Tone::Neutral => return json!({"text": button.label, "callback_data": button.data}),
     };
     json!({"text": button.label, "callback_data": button.data, "style": style})

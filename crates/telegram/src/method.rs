@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use reqwest012::multipart::{Form, Part};
 use serde::Serialize;
 use serde_json::Value;
 use teloxide::requests::Payload;
@@ -13,6 +14,11 @@ pub(crate) trait Method: Serialize {
 
     /// How long Telegram may hold the request, if it is a long poll.
     fn held_for(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Its arguments as a form, if one of them is a file.
+    fn form(&self) -> Option<Form> {
         None
     }
 }
@@ -33,16 +39,23 @@ pub(crate) struct Call {
     method: &'static str,
     #[serde(skip)]
     held_for: Option<Duration>,
+    /// A file's name and content.
+    #[serde(skip)]
+    document: Option<(String, Vec<u8>)>,
     arguments: serde_json::Map<String, Value>,
 }
 
 impl Call {
     pub(crate) fn new(method: &'static str) -> Self {
-        Self { method, held_for: None, arguments: serde_json::Map::new() }
+        Self { method, held_for: None, document: None, arguments: serde_json::Map::new() }
     }
 
     pub(crate) fn in_chat(method: &'static str, chat: i64) -> Self {
         Self::new(method).with("chat_id", chat)
+    }
+
+    pub(crate) fn with_document(self, name: &str, bytes: Vec<u8>) -> Self {
+        Self { document: Some((name.to_owned(), bytes)), ..self }
     }
 
     /// Makes it a long poll.
@@ -67,5 +80,12 @@ impl Method for Call {
 
     fn held_for(&self) -> Option<Duration> {
         self.held_for
+    }
+
+    fn form(&self) -> Option<Form> {
+        let (name, bytes) = self.document.clone()?;
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let form = self.arguments.iter().fold(Form::new(), |form, (name, value)| form.text(name.clone(), text(value)));
+        Some(form.part("document", Part::bytes(bytes).file_name(name).mime_str("text/plain").ok()?))
     }
 }

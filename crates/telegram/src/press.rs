@@ -17,7 +17,16 @@ pub(crate) fn read(query: wire::CallbackQuery) -> Press {
         Ok(message) => message::locate(&message, &mut event),
         Err(_) => Address { place: query.from.id.to_string(), topic: None },
     };
-    Press { event, display_name, address, data: query.data, text: None, takes_forms: false, handle: query.id }
+    Press {
+        key: query.id.clone(),
+        event,
+        display_name,
+        address,
+        data: query.data,
+        text: None,
+        takes_forms: false,
+        handle: query.id,
+    }
 }
 
 impl Account {

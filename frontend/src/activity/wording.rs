@@ -22,6 +22,10 @@ pub fn outcome(outcome: Outcome) -> (&'static str, Tone) {
 /// The reasons that the gate adds to those of a policy.
 const GATE_REASONS: &[(&str, &str)] = &[
     ("not_their_card", "The card is not theirs to decide"),
+    ("not_their_widget", "The widget is for someone else"),
+    ("source_closed", "They may not see what the widget was made from"),
+    ("browser_closed", "The chat's widgets do not open in a browser for them"),
+    ("widget_link", "They followed a link to a widget"),
     ("card_answer", "It answered a card, and used no turn"),
     ("bad_option", "An option of /talk was wrong"),
     ("bot_loop", "Bots answering each other were stopped"),

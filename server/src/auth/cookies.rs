@@ -17,6 +17,8 @@ pub enum Kind {
     Attempt,
     /// The same for a trip to a platform by someone who is signed in.
     Errand,
+    /// The same for someone who wants to open a widget.
+    WidgetTrip,
 }
 
 /// Reads and makes cookies for one origin.
@@ -29,19 +31,17 @@ impl Cookies {
         Self { secure: origin.scheme() == "https" }
     }
 
-    /// Programs on other ports of a host share its cookies, and actix gives up on all if one is malformed.
     pub fn read(&self, request: &HttpRequest, kind: Kind) -> Option<String> {
-        let name = self.name(kind);
-        request.headers().get_all(COOKIE).find_map(|line| {
-            let line = String::from_utf8_lossy(line.as_bytes());
-            let mut cookies = line.split(';').filter_map(|pair| Cookie::parse(pair).ok());
-            cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
-        })
+        named(request, &self.name(kind))
     }
 
     pub fn set(&self, kind: Kind, value: String, lifetime: chrono::TimeDelta) -> Cookie<'static> {
         // An attempt ends with a navigation from the platform's site, which carries no strict cookie.
-        let same_site = if matches!(kind, Kind::Attempt | Kind::Errand) { SameSite::Lax } else { SameSite::Strict };
+        let same_site = if matches!(kind, Kind::Attempt | Kind::Errand | Kind::WidgetTrip) {
+            SameSite::Lax
+        } else {
+            SameSite::Strict
+        };
         Cookie::build(self.name(kind), value)
             .path("/")
             .http_only(true)
@@ -63,7 +63,17 @@ impl Cookies {
             Kind::Refresh => "refresh",
             Kind::Attempt => "sign_in",
             Kind::Errand => "errand",
+            Kind::WidgetTrip => "widget_trip",
         };
         format!("{prefix}postern_{name}")
     }
+}
+
+/// Programs on other ports of a host share its cookies, and actix gives up on all if one is malformed.
+pub fn named(request: &HttpRequest, name: &str) -> Option<String> {
+    request.headers().get_all(COOKIE).find_map(|line| {
+        let line = String::from_utf8_lossy(line.as_bytes());
+        let mut cookies = line.split(';').filter_map(|pair| Cookie::parse(pair).ok());
+        cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+    })
 }

@@ -11,6 +11,7 @@ mod session;
 
 pub use access::{Admin, Editor, Member, Staff, Viewer};
 pub use caller::{Caller, Credential, identify};
+pub use oauth::{ATTEMPT_LIFETIME, person_of, redirect};
 pub use session::signed_out;
 use utoipa_actix_web::service_config::ServiceConfig;
 

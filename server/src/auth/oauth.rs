@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{error::Result, guard::same_secret, limits, state::State};
 
-pub(super) const ATTEMPT_LIFETIME: TimeDelta = TimeDelta::minutes(15);
+pub const ATTEMPT_LIFETIME: TimeDelta = TimeDelta::minutes(15);
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -65,6 +65,9 @@ pub async fn finish_sign_in(
     if let Some(errand) = errand::under_way(&request, &state, callback.state.as_deref()) {
         return Ok(errand.finish(&state, callback.into_inner().code).await);
     }
+    if let Some(trip) = crate::widgets::sign_in::under_way(&request, &state, callback.state.as_deref()) {
+        return Ok(trip.finish(&request, &state, callback.into_inner().code).await);
+    }
     let person = match vouched_for(&request, &state, callback.into_inner()).await {
         Ok(person) => person,
         Err(code) => return Ok(failure(code)),
@@ -88,11 +91,7 @@ async fn vouched_for(request: &HttpRequest, state: &State, callback: Callback) -
     person_of(sign_in, code, verifier.to_owned()).await
 }
 
-pub(super) async fn person_of(
-    sign_in: &PlatformSignIn,
-    code: String,
-    verifier: String,
-) -> Result<Person, &'static str> {
+pub async fn person_of(sign_in: &PlatformSignIn, code: String, verifier: String) -> Result<Person, &'static str> {
     let person = sign_in.finish(code, verifier).await.map_err(|error| {
         tracing::warn!(platform = sign_in.platform.as_str(), "a sign-in failed: {error:#}");
         "provider_failed"
@@ -109,7 +108,7 @@ fn failure(code: &str) -> HttpResponse {
     redirect(&format!("/sign-in?error={code}")).finish()
 }
 
-pub(super) fn redirect(location: &str) -> HttpResponseBuilder {
+pub fn redirect(location: &str) -> HttpResponseBuilder {
     let mut response = HttpResponse::SeeOther();
     response.insert_header((LOCATION, location));
     response

@@ -55,6 +55,8 @@ type OAuthClient = oauth2::Client<
 pub struct Person {
     pub id: Id,
     pub name: String,
+    /// Empty if they have none.
+    pub username: String,
 }
 
 /// A sign-in that has begun: where the browser goes, and what it must bring back.
@@ -146,7 +148,11 @@ impl PlatformSignIn {
         };
         let number = profile.id.as_u64().or_else(|| profile.id.as_str()?.parse().ok());
         let id = typed(number.context("the user's id is no number")?);
-        Ok(Person { id, name: profile.name.or(profile.username).unwrap_or_else(|| id.to_string()) })
+        Ok(Person {
+            id,
+            username: profile.username.clone().unwrap_or_default(),
+            name: profile.name.or(profile.username).unwrap_or_else(|| id.to_string()),
+        })
     }
 
     async fn exchange(&self, code: String, verifier: String) -> Result<Tokens> {

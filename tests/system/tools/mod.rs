@@ -3,6 +3,7 @@
 mod access;
 mod approvals;
 mod asking;
+mod browsing;
 mod context;
 mod limits;
 mod misbehaving;
@@ -10,3 +11,4 @@ mod outcomes;
 mod remote;
 mod streaming;
 mod tasks;
+mod widgets;

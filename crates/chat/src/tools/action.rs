@@ -24,6 +24,8 @@ pub enum Action {
         /// The id of a message to reply to.
         reply_to: Option<String>,
     },
+    /// Post one of this task's files as an attachment.
+    SendFile { name: String },
     /// Replace the text of a message that you posted.
     EditMessage { message: String, text: String },
     /// Delete a message.

@@ -39,6 +39,7 @@ const TOOLS: &[Tool] = &[
     discord("read_messages", "messages:read", Scope::Channel),
     discord("search_messages", "messages:search", Scope::Chat),
     both("send_message", "messages:send", Scope::Channel),
+    both("send_file", "messages:send", Scope::Channel),
     both("edit_message", "messages:edit", Scope::Channel),
     both("delete_message", "messages:delete", Scope::Channel),
     discord("list_reactions", "reactions:read", Scope::Channel),

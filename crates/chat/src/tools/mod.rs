@@ -49,7 +49,7 @@ pub struct Run {
     pub nonce: String,
     /// When it began, in Unix milliseconds.
     pub started_at: i64,
-    /// What [`Action::image`] named.
+    /// What [`Action::image`] named, or the file that is sent.
     pub image: Option<File>,
 }
 

@@ -47,6 +47,7 @@ impl Account {
         let mut ticket = Ticket::new(self, interaction);
         ticket.on_private_message = interaction.is_on_private_message(origin);
         Press {
+            key: interaction.id.to_string(),
             event: Event { press: true, message_id, ..event },
             display_name: origin.display_name(),
             address: ids::address(origin.channel),

@@ -24,6 +24,8 @@ enum Body {
     Empty,
     Json(Value),
     Upload(Vec<(&'static str, String)>, File),
+    /// A message, and its file's name and content.
+    Attachment(Value, String, File),
 }
 
 impl Request {
@@ -65,6 +67,10 @@ impl Request {
         Self { body: Body::Upload(fields, file), ..self }
     }
 
+    pub(crate) fn attach(self, message: Value, name: &str, file: File) -> Self {
+        Self { body: Body::Attachment(message, name.to_owned(), file), ..self }
+    }
+
     /// Sets what the guild's audit log says of it.
     pub(crate) fn because(self, reason: &str) -> Self {
         Self { reason: Some(escape(reason)), ..self }
@@ -90,6 +96,11 @@ impl Request {
         Ok(match &self.body {
             Body::Empty => builder.header(CONTENT_LENGTH, 0),
             Body::Json(body) => builder.json(body),
+            Body::Attachment(message, name, file) => {
+                let file = Part::bytes(file.bytes.clone()).file_name(name.clone()).mime_str(&file.media_type)?;
+                let form = Form::new().percent_encode_noop().text("payload_json", message.to_string());
+                builder.multipart(form.part("files[0]", file))
+            }
             Body::Upload(fields, file) => {
                 let name = file.media_type.replace('/', ".");
                 let file = Part::bytes(file.bytes.clone()).file_name(name).mime_str(&file.media_type)?;

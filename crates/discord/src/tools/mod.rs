@@ -53,6 +53,7 @@ impl<'a> Call<'a> {
             Action::ReadMessages { before, limit } => self.read_messages(before.as_deref(), *limit).boxed(),
             Action::SearchMessages { query, author } => self.search_messages(query, *author).boxed(),
             Action::SendMessage { text, reply_to } => self.send_message(text, reply_to.as_deref()).boxed(),
+            Action::SendFile { name } => self.send_file(name).boxed(),
             Action::EditMessage { message, text } => self.edit_message(message, text).boxed(),
             Action::DeleteMessage { message } => self.delete_message(message).boxed(),
             Action::ListReactions { message } => self.list_reactions(message).boxed(),

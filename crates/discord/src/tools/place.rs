@@ -28,6 +28,7 @@ const IN_DM: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
     .union(Permissions::READ_MESSAGE_HISTORY)
     .union(Permissions::EMBED_LINKS)
+    .union(Permissions::ATTACH_FILES)
     .union(Permissions::ADD_REACTIONS)
     .union(Permissions::USE_EXTERNAL_EMOJIS)
     .union(Permissions::USE_EXTERNAL_STICKERS)

@@ -33,6 +33,16 @@ impl<'a> Call<'a> {
         self.posting(&place, text_fields(&place, &content), reply_to)
     }
 
+    pub(super) async fn send_file(self, name: &'a str) -> Outcome<Checked<'a>> {
+        let place = self.place().await?;
+        place.require_to_post(Permissions::ATTACH_FILES)?;
+        super::checked(place.plan(), async move {
+            let file = self.run.image.clone().ok_or_else(|| arguments::failed("there is no file to send"))?;
+            let request = creation(place.channel.id).attach(new_message(json!({}), &self.run.nonce, None), name, file);
+            Ok(json!({"message": self.change(request).await?.map(|id| id.to_string())}))
+        })
+    }
+
     pub(super) async fn create_poll(
         self,
         question: &str,

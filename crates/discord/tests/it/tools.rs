@@ -31,6 +31,7 @@ async fn changes(rig: &Rig) -> Vec<(&'static str, Value, &'static str)> {
         ("create_thread", json!({"name": "Plans"}), "thread"),
         ("create_poll", json!({"channel": "#support", "question": "Tea?", "options": ["Yes", "No"]}), "message"),
         ("send_sticker", json!({"channel": "#ideas", "sticker": sticker}), "message"),
+        ("send_file", json!({"channel": "#ideas", "name": "my notes.txt"}), "message"),
         ("create_event", event, "event"),
         ("upload_emoji", json!({"name": "logo", "image": "a.png"}), "emoji"),
         ("upload_sticker", json!({"name": "logo", "tags": "star", "image": "a.png"}), "sticker"),
@@ -77,7 +78,7 @@ async fn an_unconfirmed_change_is_unknown_and_verifying_tells_whether_it_was_mad
     for (tool, arguments, _) in changes(&rig).await {
         let arguments = rig.with_ids(arguments);
         let target = match tool {
-            "send_message" => Target::Send,
+            "send_message" | "send_file" => Target::Send,
             "edit_message" => Target::Edit,
             _ => Target::Action,
         };

@@ -14,7 +14,7 @@ use postern_store::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Aside, Gate, LiveBot, Options, Result};
+use crate::{Aside, Gate, LiveBot, Options, Result, widgets::Gesture};
 
 /// What the inbox holds of a message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +31,9 @@ pub struct Admitted {
     /// The schedule that sent it, in its owner's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schedule: Option<String>,
+    /// Set if it came from a widget's button or form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gesture: Option<Gesture>,
 }
 
 /// What has become of a batch's messages so far.
@@ -108,7 +111,7 @@ impl Gate {
         Ok(())
     }
 
-    async fn commit_arrivals(
+    pub(crate) async fn commit_arrivals(
         &self,
         bot: &LiveBot,
         source: Source<'_>,

@@ -11,6 +11,7 @@ use crate::{
     Aside, Gate, LiveBot, Options, Result,
     interactions::{IN_TIME, UPDATING},
     to_json,
+    widgets::Followed,
 };
 
 const NOT_FOR_YOU: &str = "You can't use this bot here.";
@@ -101,6 +102,11 @@ impl Gate {
             return Ok((Lot::Pass, Some((Outcome::Ignore, reason))));
         } else if let Err(mistake) = options {
             return Ok((Lot::Tell((*mistake).to_owned()), Some((Outcome::Refuse, "bad_option"))));
+        } else if let Some(followed) = self.follow_widget_link(bot, message, ruling).await? {
+            return Ok(match followed {
+                Followed::Shown => (Lot::Pass, Some((Outcome::Command, "widget_link"))),
+                Followed::Refused(words) => (Lot::Tell(words.to_owned()), Some((Outcome::Refuse, "widget_link"))),
+            });
         } else if !was_command && self.take_answer(bot, message, ruling).await? {
             return Ok((Lot::Pass, Some((Outcome::Command, "card_answer"))));
         }
@@ -163,6 +169,7 @@ fn arrival(
             options,
             aside,
             schedule: None,
+            gesture: None,
         }),
         decision,
     }

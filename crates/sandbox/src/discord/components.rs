@@ -66,7 +66,8 @@ fn button(button: &Value) -> Outcome<Button> {
     )?;
     if is_link { sized(button, "url", 1..=512) } else { sized(button, "custom_id", 1..=100) }?;
     let works = !is_link && flag(button, "/disabled") != Some(true);
-    Ok(Button { label: label.to_owned(), data: works.then(|| text(button, "/custom_id").to_owned()) })
+    let link = is_link.then(|| text(button, "/url").to_owned());
+    Ok(Button { label: label.to_owned(), link, data: works.then(|| text(button, "/custom_id").to_owned()) })
 }
 
 /// The text input in a part of a modal: a label, or a row of one.

@@ -57,7 +57,7 @@ pub fn revise(state: &State, room: &Room, mut message: Message, body: &Value, us
         message.keyboard = components::keyboard(list(body, "/components"))?;
     }
     let has_more = !message.keyboard.buttons.is_empty() || !message.stickers.is_empty() || message.poll.is_some();
-    if message.content.text.is_empty() && !has_more {
+    if message.content.text.is_empty() && !has_more && body.get("files[0]").is_none() {
         return Err(EMPTY_MESSAGE.into());
     }
     message.pings = mentions::pings(state, room, &message, &Allowed::read(body, usual)?);

@@ -7,7 +7,7 @@ use super::{
     contents, events,
     mentions::Allowed,
     objects,
-    permissions::{self, READ_MESSAGE_HISTORY, SEND_POLLS},
+    permissions::{self, ATTACH_FILES, READ_MESSAGE_HISTORY, SEND_POLLS},
     refusal::{self, bounded, invalid},
     resources::visible_room,
     rest::Call,
@@ -68,7 +68,9 @@ pub fn create(state: &mut State, call: &Call) -> Outcome {
     {
         return Ok(objects::message(state, room, earlier, call.bot, true));
     }
-    let message = Message { nonce, ..message };
+    let file = call.body.get("files[0]").and_then(crate::upload::file);
+    permissions::require(granted, if file.is_some() { ATTACH_FILES } else { 0 })?;
+    let message = Message { nonce, files: Vec::from_iter(file.map(|file| state.add_file(file))), ..message };
     post(state, &room, &message);
     let question = message.poll.iter().map(|poll| &poll.question);
     question.chain(message.stickers.iter().map(|(name, _)| name)).for_each(|it| call.acted(state, Some(&room), it));

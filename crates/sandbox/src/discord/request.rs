@@ -1,12 +1,12 @@
 //! Reading a REST request's path, query and body.
 
-use actix_multipart::Multipart;
 use actix_web::{HttpMessage, HttpRequest, web::Bytes};
-use base64::{Engine, prelude::BASE64_STANDARD};
-use futures_util::{TryStreamExt, stream};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::json::{from_form, merged};
+use crate::{
+    json::{from_form, merged},
+    upload,
+};
 
 const TEXTUAL: &[&str] = &["before", "after", "around", "min_id", "max_id", "user_id", "target_id", "query", "content"];
 /// The filters of a search that can be given more than once.
@@ -54,22 +54,15 @@ pub async fn body(request: &HttpRequest, operation: &str, body: Bytes) -> Option
     match (request.content_type(), operation == "create_guild_sticker") {
         _ if body.is_empty() => Some(Value::Null),
         ("application/json", false) => serde_json::from_slice(&body).ok(),
-        ("multipart/form-data", true) => form(request, body).await,
+        ("multipart/form-data", true) => upload::form(request, body).await.map(Value::from),
+        ("multipart/form-data", false) if operation == "create_message" => message_form(request, body).await,
         _ => None,
     }
 }
 
-/// A file becomes a data URI, which is how every other route takes an image.
-async fn form(request: &HttpRequest, body: Bytes) -> Option<Value> {
-    let mut parts = Multipart::new(request.headers(), stream::iter([Ok(body)]));
-    let mut fields = Map::new();
-    while let Some(mut part) = parts.try_next().await.ok()? {
-        let bytes = (&mut part).try_collect::<Vec<_>>().await.ok()?.concat();
-        let value = match part.content_disposition()?.get_filename() {
-            Some(_) => format!("data:{};base64,{}", part.content_type()?, BASE64_STANDARD.encode(bytes)),
-            None => String::from_utf8(bytes).ok()?,
-        };
-        fields.insert(part.name()?.to_owned(), value.into());
-    }
-    Some(fields.into())
+/// A message with a file has its other fields in one part.
+async fn message_form(request: &HttpRequest, body: Bytes) -> Option<Value> {
+    let mut fields = upload::form(request, body).await?;
+    let payload = serde_json::from_str(fields.remove("payload_json")?.as_str()?).ok()?;
+    Some(merged(payload, fields.into()))
 }

@@ -115,6 +115,7 @@ impl State {
                 Platform::Telegram => message.content.spans(),
             },
             buttons: message.keyboard.buttons.iter().map(|button| button.label.clone()).collect(),
+            links: message.keyboard.buttons.iter().filter_map(|button| button.link.clone()).collect(),
             edited: message.edited_at.is_some(),
             reactions: message.reactions.keys().filter_map(|it| it.split(':').next()).map(str::to_owned).collect(),
             pinned: message.pinned_at.is_some(),

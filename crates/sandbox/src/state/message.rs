@@ -53,6 +53,8 @@ pub struct Button {
     pub label: String,
     /// What a press tells the bot. A link or a disabled button tells it nothing.
     pub data: Option<String>,
+    /// What it opens instead: a page or a Mini App.
+    pub link: Option<String>,
 }
 
 #[derive(Clone)]

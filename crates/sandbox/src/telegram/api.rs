@@ -76,6 +76,7 @@ const METHODS: &[(&str, &[Target], Handler)] = &[
     ("unpinChatMessage", ACTION, marks::unpin),
     ("sendPoll", MEDIA, media::send_poll),
     ("sendSticker", MEDIA, media::send_sticker),
+    ("sendDocument", MEDIA, media::send_document),
     ("getStickerSet", PLAIN, media::sticker_set),
     ("getUserProfilePhotos", PLAIN, files::profile_photos),
     ("getFile", PLAIN, files::get),
@@ -100,7 +101,10 @@ pub async fn serve(
         Err(full) => return refusal(503, &full.to_string()).into(),
     };
     let mut names = METHODS.iter().map(|(name, ..)| *name).chain([GET_UPDATES]);
-    let parameters = parameters(&request, &body);
+    let parameters = match request.content_type() {
+        "multipart/form-data" => uploaded(&request, body).await,
+        _ => parameters(&request, &body),
+    };
     let mut exchange = Exchange {
         platform: Platform::Telegram,
         bearer,
@@ -117,6 +121,12 @@ pub async fn serve(
     };
     let reply = outcome.map_or_else(|refusal| refusal, |result| Reply::new(200, json!({"ok": true, "result": result})));
     exchange.finish(&shared, begun, reply).await
+}
+
+/// A form's parts are all text, so what reads as JSON is taken for it.
+async fn uploaded(request: &HttpRequest, body: web::Bytes) -> Option<Value> {
+    let typed = |part: Value| part.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(part);
+    Some(crate::upload::form(request, body).await?.into_iter().map(|(name, part)| (name, typed(part))).collect())
 }
 
 fn parameters(request: &HttpRequest, body: &[u8]) -> Option<Value> {

@@ -29,13 +29,26 @@ pub fn read(parameters: &Value) -> Outcome<Keyboard> {
     Ok(Keyboard { markup, buttons })
 }
 
+/// A Mini App's button works only in a person's own DM with the bot.
+pub fn check_place(keyboard: &Keyboard, room: &Room) -> Outcome<()> {
+    let mut buttons = list(&keyboard.markup, "/inline_keyboard").iter().flat_map(|row| list(row, ""));
+    let fits =
+        (room.kind == crate::PlaceKind::Dm && room.business.is_none()) || buttons.all(|it| it.get("web_app").is_none());
+    if fits { Ok(()) } else { Err(refusal(400, "BUTTON_TYPE_INVALID")) }
+}
+
 fn button(button: &Value) -> Outcome<Button> {
     let (label, data) = (text(button, "/text"), button.get("callback_data").and_then(Value::as_str));
+    let app = button.pointer("/web_app/url");
+    let link = button.get("url").or(app).and_then(Value::as_str).map(str::to_owned);
     match data {
+        _ if app.is_some() && !text(button, "/web_app/url").starts_with("https://") => {
+            Err(refusal(400, "only HTTPS links are allowed"))
+        }
         _ if label.is_empty() => Err(refusal(400, "can't parse inline keyboard button: Can't find field \"text\"")),
         Some(data) if !(1..=MAX_DATA_BYTES).contains(&data.len()) => Err(refusal(400, "BUTTON_DATA_INVALID")),
-        None if button.get("url").is_none() => Err(refusal(400, "text buttons are unallowed in the inline keyboard")),
-        _ => Ok(Button { label: label.to_owned(), data: data.map(str::to_owned) }),
+        None if link.is_none() => Err(refusal(400, "text buttons are unallowed in the inline keyboard")),
+        _ => Ok(Button { label: label.to_owned(), data: data.map(str::to_owned), link }),
     }
 }
 

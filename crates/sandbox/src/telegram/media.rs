@@ -1,4 +1,4 @@
-//! Polls and stickers.
+//! Polls, stickers and documents.
 
 use std::collections::HashSet;
 
@@ -82,5 +82,14 @@ pub fn send_sticker(state: &mut State, call: &Call) -> Outcome {
         Message { stickers: vec![(STICKER.to_owned(), 0)], extra: json!({"sticker": sticker()}), ..blank(call) };
     let sent = send::post(state, call, &room, message)?;
     call.acted(state, &room, STICKER);
+    Ok(sent)
+}
+
+pub fn send_document(state: &mut State, call: &Call) -> Outcome {
+    let room = send::writable_room(state, call)?;
+    let upload = call.parameters.get("document").and_then(crate::upload::file).filter(|file| !file.bytes.is_empty());
+    let file = state.add_file(upload.ok_or_else(|| refusal(400, "file must be non-empty"))?);
+    let sent = send::post(state, call, &room, Message { files: vec![file.clone()], ..blank(call) })?;
+    call.acted(state, &room, &file.name);
     Ok(sent)
 }

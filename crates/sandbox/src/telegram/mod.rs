@@ -17,7 +17,7 @@ mod marks;
 mod media;
 mod members;
 pub mod menus;
-mod objects;
+pub mod objects;
 mod poll;
 mod send;
 pub mod senders;

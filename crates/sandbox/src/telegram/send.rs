@@ -35,6 +35,7 @@ pub fn message(state: &mut State, call: &Call) -> Outcome {
 /// Sends a message of any kind, with the reply and the buttons that the call asks for.
 pub fn post(state: &mut State, call: &Call, room: &Room, message: Message) -> Outcome {
     let keyboard = buttons::read(call.parameters)?;
+    buttons::check_place(&keyboard, room)?;
     let asked = integer(call.parameters, "/reply_parameters/message_id");
     let reply_to = asked.filter(|&id| state.message(room, id).is_some());
     if reply_to != asked && flag(call.parameters, "/reply_parameters/allow_sending_without_reply") != Some(true) {

@@ -5,6 +5,7 @@ mod changes;
 mod commands;
 mod forums;
 mod messages;
+mod opening;
 mod presses;
 mod waits;
 

@@ -2,6 +2,7 @@
 
 mod library;
 mod schedules;
+mod widgets;
 mod writing;
 
 use sea_orm::{ExprTrait, QueryOrder, QuerySelect, entity::prelude::*};

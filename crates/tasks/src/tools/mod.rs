@@ -9,6 +9,8 @@ mod policy_edits;
 mod reading;
 mod records;
 mod remote;
+mod sending_files;
+mod widgets;
 
 use std::time::Duration;
 
@@ -36,6 +38,8 @@ pub(crate) enum Tool {
     Own(&'static str),
     /// One of those for what is kept, by name.
     Keeping(&'static str),
+    /// One of those for cards and widgets, by name.
+    Showing(&'static str),
     Remote(Box<Remote>),
 }
 
@@ -84,6 +88,7 @@ enum Work {
     Fetch(Keeping),
     Keep(Box<kept::Model>),
     Forget(Box<kept::Model>),
+    Show(Box<widgets::Change>),
     Delegate(Delegation),
     Remote(Box<Remote>, Value),
 }
@@ -152,7 +157,7 @@ impl Tool {
     fn name(&self) -> &str {
         match self {
             Self::Platform(tool) => tool.name,
-            Self::Own(name) | Self::Keeping(name) => name,
+            Self::Own(name) | Self::Keeping(name) | Self::Showing(name) => name,
             Self::Remote(remote) => &remote.offered_as,
         }
     }
@@ -195,11 +200,8 @@ impl Run<'_> {
                 Ok(own) => self.prepare_own(standing, own).await,
                 Err(error) => Ok(Err(error)),
             },
-            Tool::Keeping(name) => match self.prepare_keeping(standing, name, arguments).await {
-                Ok(job) => Ok(Ok(job)),
-                Err(Setback::Call(error)) => Ok(Err(error)),
-                Err(Setback::Gate(error)) => Err(error),
-            },
+            Tool::Keeping(name) => parted(self.prepare_keeping(standing, name, arguments).await),
+            Tool::Showing(name) => parted(self.prepare_widget(standing, name, arguments).await),
             Tool::Remote(remote) => Ok(remote.job(&standing.event, arguments)),
         }
     }
@@ -213,6 +215,7 @@ impl Run<'_> {
             Work::Fetch(keeping) => self.fetch(standing, keeping).await,
             Work::Keep(item) => self.keep(item).await,
             Work::Forget(item) => self.forget(item).await,
+            Work::Show(change) => self.show_widget(change).await,
             Work::Delegate(_) => Err(failed("this tool runs nothing")),
             Work::Remote(remote, arguments) => Ok(self.call_remote(standing, remote, arguments).await?.into()),
         };
@@ -227,7 +230,10 @@ impl Run<'_> {
         let platform = tools::Tool::on(self.turn.bot.platform).map(|tool| (Tool::Platform(tool), tool.capability));
         let own = own::TOOLS.into_iter().map(|(name, capability)| (Tool::Own(name), capability));
         let keeping = self.keeping_tools(standing)?.map(|(name, capability)| (Tool::Keeping(name), capability));
-        let built_in = platform.chain(own).chain(keeping);
+        let showing = widgets::TOOLS.into_iter().map(|(name, capability)| (Tool::Showing(name), capability));
+        let reads_files = self.may_read_files(standing)?;
+        let platform = platform.filter(|(tool, _)| reads_files || tool.name() != sending_files::TOOL);
+        let built_in = platform.chain(own).chain(keeping).chain(showing);
         let mut tools: Vec<_> = built_in.map(|(tool, capability)| (tool, capability.to_owned())).collect();
         let remote = self.remote_tools(standing.policy()?).await?.into_iter();
         tools.extend(remote.map(|(remote, capability)| (Tool::Remote(Box::new(remote)), capability)));
@@ -246,9 +252,19 @@ impl Run<'_> {
             Tool::Platform(tool) => tool.describe(self.turn.bot.platform)?,
             Tool::Own(name) => Own::describe(name)?,
             Tool::Keeping(name) => Keeping::describe(name)?,
+            Tool::Showing(name) => widgets::describe(name)?,
             Tool::Remote(remote) => (remote.tool.description.clone(), remote.tool.parameters.clone()),
         };
         Some(ToolSpec { name: tool.name().to_owned(), description, parameters })
+    }
+}
+
+/// Parts what the model is told from what fails the turn.
+fn parted(attempt: Attempt<Job>) -> Result<Result<Job, ActionError>> {
+    match attempt {
+        Ok(job) => Ok(Ok(job)),
+        Err(Setback::Call(error)) => Ok(Err(error)),
+        Err(Setback::Gate(error)) => Err(error),
     }
 }
 

@@ -40,6 +40,7 @@ impl Run<'_> {
             let posts = matches!(
                 act.action,
                 Action::SendMessage { .. }
+                    | Action::SendFile { .. }
                     | Action::CreatePoll { .. }
                     | Action::SendSticker { .. }
                     | Action::CreateThread { .. }
@@ -53,6 +54,9 @@ impl Run<'_> {
                 self.turn.gate.egress.check_url(image).map_err(bad_image)?;
             }
             let plan = self.turn.bot.api.plan(&act, self.requester(standing)).await?;
+            if self.request.is_proposal() && plan.chat != standing.event.chat.as_ref().map(|chat| chat.id) {
+                return Err(ActionError::Forbidden(super::widgets::STAYS.to_owned()));
+            }
             Ok((act, plan))
         };
         let (act, mut plan) = match planned.await {
@@ -62,13 +66,14 @@ impl Run<'_> {
         if let Some(refusal) = self.check_message(&act.action, &mut plan).await? {
             return Ok(Err(ActionError::Forbidden(refusal.to_owned())));
         }
-        Ok(Ok(Job {
+        let job = Job {
             targets: plan.targets.clone(),
             subject: Some(plan.subject.clone()).into_iter().filter(|subject| !subject.is_empty()).collect(),
             lock: plan.chat.map_or_else(|| lock_here(&standing.event), |chat| chat.to_string()),
             disclosure: disclosure_of(&act.action, &plan, Place::of(&standing.event)),
             work: Work::Platform(act, plan),
-        }))
+        };
+        Ok(self.with_file(job).await)
     }
 
     /// What only Postern's own records know of the message that an action names.
@@ -134,6 +139,7 @@ impl Run<'_> {
             }
             Action::SendMessage { text, .. } => text.clone(),
             Action::CreatePoll { question, .. } => format!("(a poll) {question}"),
+            Action::SendFile { name } => format!("[attachment: {name}]"),
             Action::SendSticker { .. } => "(a sticker)".to_owned(),
             _ => return None,
         };
@@ -152,10 +158,10 @@ impl Run<'_> {
         bot.api.verify(&act, Requester { event: &message.event, address: &message.address }, run).await
     }
 
-    /// Fetches the image that a job uploads, if it has one.
+    /// Fetches the image or file that a job uploads, if it has one.
     pub(crate) async fn image_for(&self, job: &Job) -> Result<Option<File>, ActionError> {
         let Work::Platform(act, _) = &job.work else { return Ok(None) };
-        let Some(image) = act.action.image() else { return Ok(None) };
+        let Some(image) = act.action.image() else { return self.upload_of(job).await };
         let file = if let Some(attachment) = self.attachment(image) {
             let bytes = self.turn.bot.api.download(attachment, LARGEST_UPLOAD).await.map_err(bad_image)?;
             File { media_type: attachment.media_type.clone(), bytes }
@@ -182,7 +188,7 @@ impl Run<'_> {
 fn disclosure_of(action: &Action, plan: &Plan, here: Option<Place>) -> Option<Disclosure> {
     use Action::*;
     let manner = match action {
-        SendMessage { .. } | EditMessage { .. } | CreatePoll { .. } => Manner::Post,
+        SendMessage { .. } | SendFile { .. } | EditMessage { .. } | CreatePoll { .. } => Manner::Post,
         CreateThread { .. } | CreateEvent { .. } | CreateChannel { .. } | EditChannel { .. } => Manner::Label,
         CreateRole { .. } | EditRole { name: Some(_), .. } | UploadEmoji { .. } | UploadSticker { .. } => Manner::Label,
         SetPresence { text: Some(_), .. } => Manner::Label,

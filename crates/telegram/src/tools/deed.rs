@@ -29,14 +29,29 @@ pub(super) enum Read {
 }
 
 pub(super) enum Change {
-    Send { text: Rendered, reply_to: Option<i32> },
-    Edit { message: i32, text: Rendered },
+    Send {
+        text: Rendered,
+        reply_to: Option<i32>,
+    },
+    Edit {
+        message: i32,
+        text: Rendered,
+    },
     Delete(i32),
-    React { message: i32, emoji: &'static str },
+    React {
+        message: i32,
+        emoji: &'static str,
+    },
     Pin(i32),
     Unpin(i32),
-    Poll { question: String, options: Vec<String>, multiple: bool },
+    Poll {
+        question: String,
+        options: Vec<String>,
+        multiple: bool,
+    },
     Sticker(String),
+    /// By the file's name.
+    Document(String),
     CreateTopic(String),
     RenameTopic(String),
     DeleteTopic,
@@ -116,6 +131,7 @@ impl Change {
                 options: options.iter().map(|option| words("each option", option, 100)).collect::<Result<_, _>>()?,
                 multiple: *multiple,
             },
+            Action::SendFile { name } => Self::Document(name.clone()),
             Action::SendSticker { sticker } => Self::Sticker(file_id(sticker)?),
             Action::CreateThread { name, .. } => Self::CreateTopic(words("`name`", name, 128)?),
             Action::EditChannel { name: Some(name), topic: None, slowmode_seconds: None } => {

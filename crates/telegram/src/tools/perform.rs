@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use postern_chat::{
     kit::{Undelivered, now_ms},
-    tools::{Act, ActionError, Requester},
+    tools::{Act, ActionError, Requester, Run},
 };
 use postern_cluster::Budget;
 use postern_policy::Id;
@@ -42,21 +42,25 @@ const PERMISSIONS: [&str; 16] = [
 ];
 
 impl Account {
-    pub(crate) async fn perform(&self, act: &Act, requester: Requester<'_>) -> Result<Value, ActionError> {
+    pub(crate) async fn perform(&self, act: &Act, requester: Requester<'_>, run: &Run) -> Result<Value, ActionError> {
         let place = Place::of(act, requester)?;
         match Deed::of(&act.action)? {
             Deed::Read(read) => self.read(read, place, requester).await,
-            Deed::Change(change) => self.change(&change, place).await,
+            Deed::Change(change) => self.change(&change, place, run).await,
         }
     }
 
     /// It does not follow a group that has moved, since the plan was for this one.
-    async fn change(&self, change: &Change, place: Place) -> Result<Value, ActionError> {
-        let posts = matches!(change, Change::Send { .. } | Change::Poll { .. } | Change::Sticker(_));
+    async fn change(&self, change: &Change, place: Place, run: &Run) -> Result<Value, ActionError> {
+        let posts =
+            matches!(change, Change::Send { .. } | Change::Poll { .. } | Change::Sticker(_) | Change::Document(_));
         let writes = posts || matches!(change, Change::Edit { .. });
         self.take_soon(&if writes { self.budgets.send(place.chat) } else { self.budgets.manage(place.chat) }).await?;
 
-        let call = self.call_for(change, place).await?;
+        let mut call = self.call_for(change, place).await?;
+        if let Change::Document(name) = change {
+            call = call.with_document(name, run.image.clone().ok_or_else(|| failed("there is no file to send"))?.bytes);
+        }
         let result = match self.call(place.chat, &call).await {
             Ok(result) => result,
             Err(failure) if compose::changes_nothing(&failure) => Value::Null,
@@ -103,6 +107,7 @@ impl Account {
                 .with("options", options.iter().map(|text| json!({"text": text})).collect::<Value>())
                 .with("allows_multiple_answers", *multiple),
             Change::Sticker(sticker) => in_topic("sendSticker").with("sticker", sticker.as_str()),
+            Change::Document(_) => in_topic("sendDocument"),
             Change::CreateTopic(name) => Call::in_chat("createForumTopic", chat).with("name", name.as_str()),
             Change::RenameTopic(name) => {
                 in_topic(topic.map_or("editGeneralForumTopic", |_| "editForumTopic")).with("name", name.as_str())

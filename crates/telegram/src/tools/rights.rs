@@ -8,6 +8,7 @@ pub(super) enum Right {
     Send,
     Poll,
     Sticker,
+    Document,
     React,
     Pin,
     CreateTopics,
@@ -20,10 +21,11 @@ pub(super) enum Right {
 }
 
 impl Right {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 13] = [
         Self::Send,
         Self::Poll,
         Self::Sticker,
+        Self::Document,
         Self::React,
         Self::Pin,
         Self::CreateTopics,
@@ -46,6 +48,7 @@ impl Right {
             Deed::Change(Change::Send { .. }) => &[Self::Send],
             Deed::Change(Change::Poll { .. }) => &[Self::Poll],
             Deed::Change(Change::Sticker(_)) => &[Self::Sticker],
+            Deed::Change(Change::Document(_)) => &[Self::Document],
             Deed::Change(Change::React { .. }) => &[Self::React],
             Deed::Change(Change::Pin(_) | Change::Unpin(_)) => &[Self::Pin],
             Deed::Change(Change::Edit { .. }) => &[Self::EditMessages],
@@ -63,6 +66,7 @@ impl Right {
             Self::Send => "send messages",
             Self::Poll => "send polls",
             Self::Sticker => "send stickers",
+            Self::Document => "send files",
             Self::React => "react",
             Self::Pin => "pin messages",
             Self::CreateTopics => "create topics",
@@ -88,8 +92,8 @@ impl Right {
     fn is_held_by_administrator(self, member: &Member, chat: &FullChat) -> bool {
         let has = |name| member.flags.get(name) == Some(true);
         match (self, chat.basics.is_channel()) {
-            (Self::Send | Self::Poll | Self::Sticker, true) => has("can_post_messages"),
-            (Self::Send | Self::Poll | Self::Sticker, false) => true,
+            (Self::Send | Self::Poll | Self::Sticker | Self::Document, true) => has("can_post_messages"),
+            (Self::Send | Self::Poll | Self::Sticker | Self::Document, false) => true,
             (Self::React | Self::SeeMembers | Self::SeeRights, _) => true,
             (Self::Pin, true) => has("can_edit_messages"),
             (Self::Pin, false) => has("can_pin_messages") || self.is_held_by_all(chat),
@@ -122,6 +126,7 @@ impl Right {
             Self::Send => &["can_send_messages"],
             Self::Poll => &["can_send_polls"],
             Self::Sticker => &["can_send_other_messages"],
+            Self::Document => &["can_send_documents"],
             Self::React => &["can_react_to_messages", "can_send_messages"],
             Self::Pin => &["can_pin_messages"],
             Self::CreateTopics => &["can_manage_topics", "can_pin_messages"],

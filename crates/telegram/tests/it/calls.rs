@@ -83,5 +83,6 @@ fn act(tool: &str, arguments: &Value) -> Act {
 }
 
 fn run() -> Run {
-    Run { nonce: "run".into(), started_at: now_ms(), image: None }
+    let file = postern_chat::File { media_type: "text/plain".into(), bytes: b"notes".into() };
+    Run { nonce: "run".into(), started_at: now_ms(), image: Some(file) }
 }

@@ -24,6 +24,7 @@ async fn usable(member: &Value, chat: &Value) -> String {
         ("send", "send_message", json!({"text": "hi"})),
         ("poll", "create_poll", json!({"question": "?", "options": ["a", "b"]})),
         ("sticker", "send_sticker", json!({"sticker": "abc"})),
+        ("file", "send_file", json!({"name": "a.txt"})),
         ("react", "add_reaction", json!({"message": "3", "emoji": "👍"})),
         ("pin", "pin_message", json!({"message": "3"})),
         ("unpin", "unpin_message", json!({"message": "3"})),
@@ -57,6 +58,7 @@ async fn a_member_has_the_chats_permissions_less_their_own_restrictions() {
     for (member, chat, expected) in [
         (&member, &open, "read send poll sticker react pin unpin open members"),
         (&member, &json!({}), "read members"),
+        (&member, &json!({"permissions": {"can_send_documents": true}}), "read file members"),
         (&member, &json!({"permissions": no_reactions, "has_hidden_members": true}), "read send"),
         (&member, &with(json!({"username": "public"}), &open), "read send poll sticker react open members"),
         (&member, &json!({"type": "channel", "is_forum": false}), "read react"),
@@ -74,7 +76,7 @@ async fn a_member_has_the_chats_permissions_less_their_own_restrictions() {
 #[tokio::test]
 async fn an_administrator_has_only_the_rights_that_they_were_given() {
     let (group, channel) = (json!({}), json!({"type": "channel", "is_forum": false}));
-    let (in_group, in_channel) = ("read send poll sticker react", "read react");
+    let (in_group, in_channel) = ("read send poll sticker file react", "read react");
     for (rights, chat, base, more) in [
         (&[][..], &group, in_group, ""),
         (&["can_pin_messages"], &group, in_group, "pin unpin "),
@@ -90,7 +92,7 @@ async fn an_administrator_has_only_the_rights_that_they_were_given() {
         let member = with(json!({"status": "administrator"}), &rights.iter().map(|right| (*right, true)).collect());
         assert_eq!(usable(&member, chat).await, format!("{base} {more}members rights"), "{member} in {chat}");
     }
-    assert_eq!(usable(&json!({"status": "creator"}), &group).await.split(' ').count(), 17);
+    assert_eq!(usable(&json!({"status": "creator"}), &group).await.split(' ').count(), 18);
 }
 
 #[tokio::test]

@@ -35,6 +35,7 @@ async fn every_tool_runs() {
         ("unpin_message", json!({"message": said}), done.clone(), "unpinChatMessage"),
         ("delete_message", json!({"message": said}), done.clone(), "deleteMessage"),
         ("create_poll", json!({"question": "Tea?", "options": ["Yes", "No"]}), posted.clone(), "sendPoll"),
+        ("send_file", json!({"name": "notes.txt"}), posted.clone(), "sendDocument"),
         ("send_sticker", json!({"sticker": "wave"}), posted, "sendSticker"),
         ("edit_channel", json!({"channel": news, "name": "Olds"}), done.clone(), "editForumTopic"),
         ("edit_channel", json!({"channel": news, "name": "Olds"}), done.clone(), ""),

@@ -26,6 +26,13 @@ impl Call<'_> {
                 let asks = |posted: &Posted| posted.poll.as_ref().and_then(|poll| poll.question.text.clone());
                 self.posted(place, |posted| asks(posted).as_deref() == Some(question.trim())).await
             }
+            Action::SendFile { name } => {
+                let has_it = |posted: &Posted| {
+                    posted.message.attachments.iter().flatten().any(|file| is_named(&file.filename, name))
+                };
+                // Discord drops some letters from a file's name.
+                self.posted(place, has_it).await.filter(|found| *found || name.is_ascii())
+            }
             Action::SendSticker { sticker } => {
                 let id = Some(ids::parse(sticker)?);
                 self.posted(place, |posted| posted.message.sticker_items.iter().flatten().any(|it| it.id == id)).await

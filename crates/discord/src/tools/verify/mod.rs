@@ -16,6 +16,7 @@ impl Call<'_> {
     pub(crate) async fn verify(self) -> Option<bool> {
         match self.act.action {
             Action::SendMessage { .. }
+            | Action::SendFile { .. }
             | Action::CreatePoll { .. }
             | Action::SendSticker { .. }
             | Action::EditMessage { .. }

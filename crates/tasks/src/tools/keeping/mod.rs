@@ -111,7 +111,7 @@ impl Run<'_> {
     }
 
     /// A new item of the requester's, with all that the task has drawn on.
-    fn item(&self, kind: Kind, shelf: &str, text: &str) -> Model {
+    pub(super) fn item(&self, kind: Kind, shelf: &str, text: &str) -> Model {
         Model {
             author: self.task.requester.clone(),
             ..Model::new(&self.task.tenant_id, kind, shelf, text, &self.lasting_sources())
@@ -130,7 +130,7 @@ impl Run<'_> {
         Ok(Job { subject, ..Job::new(Work::Forget(Box::new(item)), lock_here(&standing.event)) })
     }
 
-    fn require_authority(&self, standing: &Standing, item: &Model) -> Attempt<()> {
+    pub(super) fn require_authority(&self, standing: &Standing, item: &Model) -> Attempt<()> {
         let may = item.author == self.task.requester || self.present_tier(&standing.ruling()?) == Some(Tier::Owner);
         may.then_some(()).ok_or_else(|| forbidden("someone else made that; only they or an owner may change it"))
     }

@@ -43,7 +43,8 @@ impl Run<'_> {
         let message = Message { event, body: prompt.to_owned(), reply_to, attachments, extras, ..asked.clone() };
         let approval_mode = (self.task.asks || self.task.co_steered).then_some(TaskMode::Ask);
         let options = Options { approval_mode, ephemeral: self.request.is_private(), ..Options::default() };
-        let admitted = Admitted { message, notice: None, steer: None, options, aside: None, schedule: None };
+        let admitted =
+            Admitted { message, notice: None, steer: None, options, aside: None, schedule: None, gesture: None };
         let (place, shard) = (self.task.place.clone(), self.task.shard);
         let schedule = Schedule { cron, time_zone: zone.name().to_owned(), place, shard, admitted };
         let item = self.item(Kind::Schedule, &self.task.requester, &to_json(&schedule));
