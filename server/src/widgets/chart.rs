@@ -62,12 +62,19 @@ fn bars(chart: &Chart) -> Markup {
     html! {
         svg role="img" aria-label={ "Bar chart: " (chart.title) } height=(pitch * chart.labels.len() - BAR_GAP) {
             @for (row, label) in chart.labels.iter().enumerate() {
-                text.label y=(row * pitch + 15) { (clipped(label, 36)) }
+                text.label.wide y=(row * pitch + 15) { (clipped(label, 72)) }
+                text.label.narrow y=(row * pitch + 15) { (clipped(label, 36)) }
+                @if scale.low < 0.0 {
+                    @let zero = percent(scale.share(0.0));
+                    line.grid.zero x1=(zero) x2=(zero)
+                        y1=(row * pitch + BAR_LABEL - 3) y2=((row + 1) * pitch - BAR_GAP - 2) {}
+                }
                 @for (index, series) in chart.series.iter().enumerate() {
                     @let value = series.values.get(row).copied().unwrap_or_default();
                     @let (start, end) = (scale.share(value.min(0.0)), scale.share(value.max(0.0)));
                     @let top = row * pitch + BAR_LABEL + index * BAR_PITCH;
-                    rect class={ "series-" (index) } x=(percent(start)) y=(top) width=(percent(end - start)) height=(BAR) rx="3" {}
+                    rect class={ "series-" (index) } x=(percent(start)) y=(top)
+                        width=(percent(end - start)) height=(BAR) rx="3" {}
                     text x=(percent(end)) dx="7" y=(top + BAR - 2) { (brief(value)) }
                 }
             }
@@ -77,6 +84,7 @@ fn bars(chart: &Chart) -> Markup {
 
 fn lines(chart: &Chart) -> Markup {
     let ((scale, ticks), count) = (Scale::of(chart).with_ticks(), chart.labels.len());
+    let every = count.div_ceil(MOST_LABELS).max(1);
     let x = |index: usize| percent(index as f64 / (count.max(2) - 1) as f64);
     let y = |value: f64| format!("{:.1}", PLOT * (1.0 - scale.share(value)));
     html! {
@@ -85,8 +93,11 @@ fn lines(chart: &Chart) -> Markup {
                 line.grid.zero[tick == 0.0] x1="0" x2="100%" y1=(y(tick)) y2=(y(tick)) {}
                 text x="-10" y=(y(tick)) dy="4" text-anchor="end" { (brief(tick)) }
             }
-            @for (shown, (index, label)) in chart.labels.iter().enumerate().step_by(count.div_ceil(MOST_LABELS).max(1)).enumerate() {
-                text.minor[shown % 2 == 1 && count > 4] x=(x(index)) y=(PLOT + 22.0) text-anchor="middle" { (clipped(label, 10)) }
+            @for (shown, (index, label)) in chart.labels.iter().enumerate().step_by(every).enumerate() {
+                @let (anchor, shift) = if index + 1 == count { ("end", 8) } else { ("middle", 0) };
+                text.wide[shown % 2 == 1 && count > 4] x=(x(index)) dx=(shift) y=(PLOT + 22.0) text-anchor=(anchor) {
+                    (clipped(label, 10))
+                }
             }
             @for (index, series) in chart.series.iter().enumerate() {
                 g class={ "series-" (index) } {

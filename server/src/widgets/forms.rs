@@ -54,7 +54,8 @@ pub fn show(found: &Found, (block, form): (usize, &Form), proof: &str, sent: Opt
         form method="post" action={ (found.open.path()) "/forms/" (block) "#block-" (block) } autocomplete="off" {
             input type="hidden" name="proof" value=(proof);
             @for (index, it) in form.fields.iter().enumerate() {
-                (field(it, (&format!("entry-{block}-{index}"), &name_of(index)), kept.get(index).map_or("", String::as_str)))
+                @let value = kept.get(index).map_or("", String::as_str);
+                (field(it, (&format!("entry-{block}-{index}"), &name_of(index)), value))
             }
             div.send {
                 button.button { (form.submit.as_deref().unwrap_or("Send")) }
@@ -84,7 +85,9 @@ fn field(field: &Field, (id, name): (&str, &str), value: &str) -> Markup {
             },
             FieldKind::Paragraph => div {
                 (label)
-                textarea id=(id) name=(name) rows="4" dir="auto" maxlength=(LONGEST_ENTRY) required[required] { (value) }
+                textarea id=(id) name=(name) rows="4" dir="auto" maxlength=(LONGEST_ENTRY) required[required] {
+                    (value)
+                }
             },
             FieldKind::Number => div {
                 (label)
@@ -92,7 +95,8 @@ fn field(field: &Field, (id, name): (&str, &str), value: &str) -> Markup {
             },
             FieldKind::Line => div {
                 (label)
-                input id=(id) name=(name) type="text" dir="auto" maxlength=(LONGEST_ENTRY) value=(value) required[required];
+                input id=(id) name=(name) type="text" dir="auto" maxlength=(LONGEST_ENTRY)
+                    value=(value) required[required];
             },
         }
     }

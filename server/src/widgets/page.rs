@@ -72,10 +72,20 @@ fn table(Table { title, columns, rows }: &Table) -> Markup {
         // A keyboard can scroll only what it can focus.
         div.scroll role="group" aria-label=(title) tabindex="0" {
             table {
-                thead { tr { @for (name, numeric) in columns.iter().zip(&numeric) { th.number[*numeric] scope="col" { (name) } } } }
+                thead {
+                    tr {
+                        @for (name, numeric) in columns.iter().zip(&numeric) {
+                            th.number[*numeric] scope="col" { (name) }
+                        }
+                    }
+                }
                 tbody {
                     @for row in rows {
-                        tr { @for (cell, numeric) in row.iter().zip(&numeric) { td.number[*numeric] { (cell.to_string()) } } }
+                        tr {
+                            @for (cell, numeric) in row.iter().zip(&numeric) {
+                                td.number[*numeric] { (cell.to_string()) }
+                            }
+                        }
                     }
                 }
             }

@@ -285,7 +285,7 @@ async fn a_form_needs_its_pages_proof_and_is_taken_once(stage: Stage) {
         assert!(ben.post(&asking, &filled).await.html.contains("Passed on"));
     }
     ben.post(&format!("{url}/forms/1"), &[filled[0], ("field-0", "*rice* <b>")]).await;
-    assert_eq!(stage.reply_with(room, "Tell, from").await, "Tell, from Ben\nDish: *rice* <b>");
+    assert_eq!(stage.reply_with(room, "Tell, from").await, "Tell, from Ben Example\nDish: *rice* <b>");
     assert_eq!(stage.turns_on("Dish: noodles\nSize: L"), 1);
 }
 
@@ -325,8 +325,10 @@ async fn what_a_restricted_place_said_stays_with_its_readers(stage: Stage) {
         },
     ];
     assert!(chain(&stage, ("ben", stage.room), &calls[..1]).await[0].contains("can't be used in this answer"));
-    let results = chain(&stage, ("ben", &dm), &calls).await;
-    assert!(results[0].contains(WORD) && results[4].contains("not everyone there may see"), "{results:?}");
+    let by_owner = chain(&stage, ("ada", &stage.dm("ada")), &[&calls[..1], &calls[3..]].concat()).await;
+    assert!(by_owner[2].contains("not everyone there may see"), "{by_owner:?}");
+    let results = chain(&stage, ("ben", &dm), &calls[..3]).await;
+    assert!(results[0].contains(WORD), "{results:?}");
     let (url, card) = (url_in(&results[1]), stage.card(&dm, "Ring").await);
     let mut ben = Browser::of(&stage, "ben", &url).await;
     assert!(ben.get(&url).await.html.contains(WORD));
@@ -381,15 +383,15 @@ async fn what_a_dm_or_a_private_memory_holds_stays_with_its_person(stage: Stage)
     assert!(ben.get(&url).await.html.contains(WORD));
     assert_kept_out(&mut Browser::of(&stage, "ada", &url).await, &url, 403).await;
 
-    // Even his own file leaves the DM only once he has approved that.
+    // Even an owner's own file leaves her DM only once she has approved that.
     let room = stage.world.place(stage.room).unwrap();
     let mut sending =
         if stage.bot == "discord" { json!({"channel": room.channel}) } else { json!({"chat": room.chat}) };
     sending["name"] = json!("own.txt");
     let tool_calls = vec![ToolCall { name: "send_file".into(), arguments: sending }];
     stage.world.script(Script { after_tool: Some("own.txt".into()), tool_calls, times: Some(1), ..Script::default() });
-    stage.world.say("ben", &dm, &call("write_file", json!({"name": "own.txt", "text": WORD}))).unwrap();
-    stage.card(&dm, "send_file").await;
+    stage.world.say("ada", &stage.dm("ada"), &call("write_file", json!({"name": "own.txt", "text": WORD}))).unwrap();
+    stage.card(&stage.dm("ada"), "send_file").await;
 
     stage.world.say("ben", &dm, &call("forget_memory", json!({"id": kept.split('`').nth(1)}))).unwrap();
     until(async || Browser::new(&stage).get(&url).await.status, |status| *status == 404).await;

@@ -91,7 +91,8 @@ impl Gate {
         in_dm: &Ruling<'_>,
     ) -> Result<Option<Followed>> {
         let event = &message.event;
-        let is_start = event.command.as_deref() == Some("start") && event.chat.is_none() && !event.business;
+        // The adapter reads `/start` as `help`.
+        let is_start = event.command.as_deref() == Some("help") && event.chat.is_none() && !event.business;
         let id =
             message.body.trim().strip_prefix(LINK_START).filter(|_| is_start && bot.platform == Platform::Telegram);
         let Some(id) = id else { return Ok(None) };

@@ -126,7 +126,9 @@ fn callback(platform: Platform, asked: &Authorization, installs: bool) -> Outcom
 }
 
 fn document(heading: &str, body: &str) -> Reply {
-    let page = format!("<!DOCTYPE html><html lang=\"en\"><title>Sandbox sign-in</title><h1>{heading}</h1>{body}");
+    let page = format!(
+        "<!DOCTYPE html><html lang=\"en\"><title>Sandbox sign-in</title><link rel=\"icon\" href=\"data:,\"><h1>{heading}</h1>{body}"
+    );
     Reply::new(200, page.into())
 }
 
