@@ -20,6 +20,7 @@ hosted_on_both_platforms!(
     a_card_turns_its_pages_for_its_audience_alone,
     a_button_is_a_turn_of_whoever_presses_it,
     a_send_is_a_proposal_under_the_pressers_access,
+    a_send_carries_its_cards_sources_to_another_place,
     what_can_never_work_is_refused_at_once,
     a_page_follows_its_audience_and_the_browser_rule,
     a_widgets_sign_in_and_the_dashboards_stay_apart,
@@ -173,6 +174,33 @@ async fn a_send_is_a_proposal_under_the_pressers_access(stage: Stage) {
     assert_eq!((sent().await, model_requests(&stage)), (2, asked));
 }
 
+async fn a_send_carries_its_cards_sources_to_another_place(stage: Stage) {
+    let (from, to) = if stage.bot == "discord" { ("general", "support") } else { ("help", "news") };
+    let (target, serve) = (stage.world.place(to).unwrap(), json!({"agent": "assistant", "members": "listed"}));
+    trust(&stage, |policy| policy["bots"][stage.bot]["chats"][target.chat.as_ref().unwrap()] = serve).await;
+    let card = |title: &str, text: &str| json!({"title": title, "pages": ["a"], "buttons": [{"label": "Go", "send": text, "channel": target.channel}]});
+    let open = post_card(&stage, "ada", from, card("Open", "for all")).await;
+    stage.press("ada", from, &open, "Go").await;
+    stage.reply_with(from, "proposed was sent").await;
+
+    // From a private task it goes out only on its person's word, whatever their grant.
+    let request = call("send_card", card("Mine", "once private")).replace("@demo_bot", "/talk ephemeral:true");
+    stage.world.say("ada", from, &request).unwrap();
+    let dm = stage.dm("ada");
+    stage.press("ada", &dm, &stage.card(&dm, "Mine").await, "Go").await;
+    let approval = stage.card(&dm, "send_message").await;
+    assert_eq!(stage.replies(to), ["for all"]);
+    stage.press("ada", &dm, &approval, "Approve").await;
+    stage.reply_with(&dm, "proposed was sent").await;
+
+    if stage.bot == "discord" {
+        let restricted = post_card(&stage, "ada", "staff", card("Staff", WORD)).await;
+        stage.press("ada", "staff", &restricted, "Go").await;
+        stage.reply_with("staff", "not everyone there may see").await;
+    }
+    assert_eq!(stage.replies(to), ["for all", "once private"]);
+}
+
 async fn what_can_never_work_is_refused_at_once(stage: Stage) {
     trust(&stage, |_| {}).await;
     let dm = stage.dm("ada");
@@ -286,7 +314,7 @@ async fn a_form_needs_its_pages_proof_and_is_taken_once(stage: Stage) {
     }
     ben.post(&format!("{url}/forms/1"), &[filled[0], ("field-0", "*rice* <b>")]).await;
     assert_eq!(stage.reply_with(room, "Tell, from").await, "Tell, from Ben Example\nDish: *rice* <b>");
-    assert_eq!(stage.turns_on("Dish: noodles\nSize: L"), 1);
+    assert_eq!(stage.turns_on("Dish: noodles\n  Size: L"), 1);
 }
 
 async fn a_file_goes_out_as_an_attachment(stage: Stage) {

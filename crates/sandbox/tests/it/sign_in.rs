@@ -137,7 +137,7 @@ async fn the_page_links_to_each_person_and_to_cancelling() {
     let state = "\"><script>";
     let page = authorize(&rig, "discord", json!({"person": null, "state": state})).await.text;
     assert!(!page.contains("<script>"));
-    let links: Vec<_> = page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    let links: Vec<_> = page.split("<a href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
     let follow = async |link: &str| {
         redirected(&send(rig.http.get(rig.url(&format!("/oauth2/authorize{}", link.replace("&amp;", "&"))))).await)
     };

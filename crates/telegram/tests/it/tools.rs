@@ -70,7 +70,7 @@ async fn every_tool_runs() {
         });
         assert_eq!(acts.collect::<String>(), method, "{tool}");
     }
-    assert_eq!(rig.written("help"), ["final", "hi", "", ""]);
+    assert_eq!(rig.written("help"), ["final", "hi", "", "", ""]);
     assert!(rig.answered_with(429).is_empty());
 }
 
