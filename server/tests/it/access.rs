@@ -154,6 +154,7 @@ const OPEN_TO_ALL: [&str; 9] = [
 
 /// Calls a route with an empty object, and gives the status and any problem.
 async fn knock(caller: &Caller, method: &str, path: &str) -> (u16, Value) {
+    let path = path.replace("backfills/{id}", "backfills/discord:channel:1");
     let path = path.replace("{name}", "telegram").replace("{id}", "1").replace("{from}", "0").replace("{to}", "0");
     let path =
         path.replace("{tool}", "refund").replace("{collection}/{document}", "faq/a.md").replace("{context}", "c");

@@ -58,6 +58,8 @@ async fn every_read_answers_as_it_is_described() {
     tenant.api.create_owner_code("telegram").await.unwrap();
     tenant.api.put_alert_webhook("https://alerts.invalid").await.unwrap();
     tenant.raw.put(&tenant.path("/lists/paid/tg:user:5"), json!({})).await.expect(200);
+    tenant.api.put_document("faq", "hours.md", "Open late.".into()).await.unwrap();
+    tenant.api.put_context("rota", None, "Kim is on call.".into()).await.unwrap();
     app.store().heartbeat("worker", "one", false).await.unwrap();
 
     app.offer_model(&tenant).await;
@@ -71,6 +73,7 @@ async fn every_read_answers_as_it_is_described() {
             ("bots/{name}", "bots/telegram"),
             ("providers/{name}", "providers/main"),
             ("lists/{name}", "lists/paid"),
+            ("{collection}/{document}", "faq/hours.md"),
             ("places/{name}", "places/general"),
             ("decisions/{id}", &format!("decisions/{}", decision.id)),
             ("tasks/{id}", &format!("tasks/{task}")),

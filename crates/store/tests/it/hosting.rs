@@ -37,7 +37,7 @@ async fn busy_bot(db: &Db) -> bots::Model {
     for row in [
         format!("lines (tenant_id, bot_id, conversation, text, at) VALUES ('{tenant}', '{id}', 'dm', 'a reply', 1)"),
         format!(
-            "chat_log VALUES (1, '{tenant}', '{id}', 'c', NULL, 'c', '1', '{KIM}', 'kim', 'Kim', 'member', 'hi', FALSE, FALSE, FALSE, 1)"
+            "chat_log VALUES (1, '{tenant}', '{id}', 'c', NULL, 'c', '1', '{KIM}', 'kim', 'Kim', 'member', 'hi', FALSE, FALSE, FALSE, 1, NULL)"
         ),
         format!(
             "petitions VALUES ('p', '{tenant}', '{id}', 'pairing', '{KIM}', NULL, 'Kim', '', '', '', NULL, NULL, 'closed', NULL, 1, 1)"
