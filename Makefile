@@ -9,6 +9,8 @@ endif
 # Cargo, with a toolchain at hand that can build the dashboard.
 CARGO := infra/setup/with-wasm cargo
 POSTERN := $(CARGO_TARGET_DIR)/debug/postern
+RELEASE := $(CARGO_TARGET_DIR)/release
+PARTS ?= compare round-trips scaling idle soak
 BENCH := --manifest-path tests/bench/Cargo.toml
 
 .PHONY: run install lint test chaos bench services
@@ -39,6 +41,9 @@ chaos: services
 bench: services
 	cargo run --locked --release $(BENCH)
 	$(CARGO) bench --locked --package postern --bench fleet
+	$(CARGO) build --locked --release --package postern --package postern-load
+	infra/setup/loopback-only "$(RELEASE)/postern-load" --postern "$(RELEASE)/postern" \
+		$(if $(OPENCLAW),--openclaw "$(OPENCLAW)") $(PARTS)
 
 services:
 	infra/setup/test-packages

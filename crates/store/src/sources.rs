@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Result, Store, json, now, storable};
 
-/// Well below the number of parameters that either database takes.
-const ASKED_AT_ONCE: usize = 500;
-
 /// One source. It is stored, so a later release must still read it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -70,6 +67,11 @@ impl Source {
         Self::Thing(thing_of(conversation, id))
     }
 
+    /// Whether it is a message of this conversation.
+    pub fn is_message_of(&self, conversation: &str) -> bool {
+        self.thing().and_then(|thing| thing.strip_prefix(conversation)).is_some_and(|rest| rest.starts_with('#'))
+    }
+
     /// Its name, if it can be deleted.
     pub fn thing(&self) -> Option<&str> {
         if let Self::Thing(thing) = self { Some(thing) } else { None }
@@ -108,16 +110,16 @@ impl Store {
         tenant: &str,
         sources: &Sources,
     ) -> Result<Sources> {
-        let (things, mut gone): (Vec<_>, _) = (sources.iter().filter_map(Source::thing).collect(), Sources::new());
-        for things in things.chunks(ASKED_AT_ONCE) {
-            let among = placeholders(2, things.len());
-            let select = format!("SELECT thing FROM withdrawn WHERE tenant_id = $1 AND thing IN ({among})");
-            let values = [tenant].into_iter().chain(things.iter().copied()).map(|text| storable(text).into());
-            for row in db.query_all_raw(self.sql(&select, values)).await? {
-                gone.insert(Source::Thing(row.try_get_by_index(0)?));
-            }
+        let things: Vec<_> = sources.iter().filter_map(Source::thing).collect();
+        if things.is_empty() {
+            return Ok(Sources::new());
         }
-        Ok(gone)
+        // As one JSON value, so that every number of them takes the same prepared statement.
+        let each = if self.is_postgres() { "json_array_elements_text(CAST($2 AS json))" } else { "json_each($2)" };
+        let select =
+            format!("SELECT thing FROM withdrawn WHERE tenant_id = $1 AND thing IN (SELECT value FROM {each})");
+        let rows = db.query_all_raw(self.sql(&select, [tenant.into(), json(&things).into()])).await?;
+        rows.iter().map(|row| Ok(Source::Thing(row.try_get_by_index(0)?))).collect()
     }
 
     /// Records that the things which `select` gives, as `tenant_id, thing`, are deleted, and deletes whatever is kept

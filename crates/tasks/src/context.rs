@@ -134,7 +134,10 @@ impl Run<'_> {
         };
         let (mut entries, mut left_out) = (Vec::new(), 0);
         let traced: Vec<Sources> = lines.iter().map(sources_of).collect();
-        let barred = audience.bars(&traced.iter().flatten().cloned().collect()).await?;
+        // A deletion here takes its line out at once, so only the other sources are asked about.
+        let barred = audience
+            .bars(&traced.iter().flatten().filter(|it| !it.is_message_of(&conversation)).cloned().collect())
+            .await?;
         for (Traced { line, .. }, sources) in lines.into_iter().zip(traced) {
             if !sources.is_disjoint(&barred) {
                 let leaves_a_gap = line.sender.is_none() && matches!(entries.last(), Some(Entry::User { .. }));

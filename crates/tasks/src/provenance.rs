@@ -60,24 +60,21 @@ impl Run<'_> {
 
     /// What an answer drew on outside its own conversation, whose deletions the store follows by itself.
     pub(crate) fn foreign_sources(&self) -> Sources {
-        let (origin, own) = (self.origin(), Source::message(&self.task.conversation, ""));
-        let is_own = |source: &Source| source.thing().zip(own.thing()).is_some_and(|(it, own)| it.starts_with(own));
-        self.progress
-            .sources
-            .iter()
-            .filter(|source| **source != origin && !is_own(source))
-            .chain(&self.progress.deleted)
-            .cloned()
-            .collect()
+        let origin = self.origin();
+        let is_foreign = |source: &&Source| **source != origin && !source.is_message_of(&self.task.conversation);
+        self.progress.sources.iter().filter(is_foreign).chain(&self.progress.deleted).cloned().collect()
     }
 
     /// Takes on the sources of a step that was written in sight of `given`. All of those texts limit who may see
     /// it, but it goes only with those that it echoes, or any deleted aside would take all later work along.
     pub(crate) fn inherit(&mut self, standing: &Standing, given: Given, step: &postern_agent::Step) {
         let written = step.calls.iter().flat_map(|call| strings_in(&call.arguments)).chain([step.text.as_str()]);
-        let (echoes, room) = (self.echoes_in(written), self.room(standing));
+        let (echoes, room, origin) = (self.echoes_in(written), self.room(standing), self.origin());
+        // Most turns only talk, and leave nothing but lines, which follow their own conversation's deletions anyway.
+        let only_talks = step.calls.is_empty() && self.progress.calls().next().is_none() && !self.request.is_private();
+        let is_own = |source: &Source| *source == origin || source.is_message_of(&self.task.conversation);
         for (text, sources) in given.0 {
-            let is_echoed = echoes.repeat(&text);
+            let is_echoed = !(only_talks && sources.iter().all(is_own)) && echoes.repeat(&text);
             self.progress.sources.extend(sources.into_iter().filter_map(|source| match (source, room) {
                 (source, _) if is_echoed => Some(source),
                 (Source::Thing(_) | Source::Confided(_), _) => None,

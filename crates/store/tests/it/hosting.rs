@@ -140,6 +140,8 @@ async fn a_deletion_leaves_no_row(db: Db) {
         false => "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = 'public'",
     };
     let mut left = db.raw(tables).await;
+    // SQLite's full-text indexes keep rows of their own, which hold no text.
+    left.retain(|table| !table.contains("_words_"));
     left.retain(|table| !["seaql_migrations", "settings", "workers"].contains(&table.as_str()));
     let rows = Vec::from_iter(left.iter().map(|table| format!("SELECT '{table}' FROM {table}")));
     assert_eq!(db.raw(&rows.join(" UNION ALL ")).await, ["audit"]);

@@ -1,6 +1,6 @@
 //! Finds out what a read of a chat came from, and searches the chat log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
 use postern_chat::{
     Address,
@@ -25,6 +25,9 @@ use crate::{
 const CANDIDATES: u64 = 200;
 const MOST_CHANNELS: usize = 15;
 const MOST_HITS: usize = 20;
+
+/// A chat and a channel, as a tool is given them.
+type Named = (Option<Id>, Option<Id>);
 
 impl Run<'_> {
     /// The sources of a platform's result. A search loses the hits that the task may not have.
@@ -105,11 +108,12 @@ impl Run<'_> {
                 continue;
             }
             let Some((place, _)) = self.searchable(standing, named, &mut places).await else { continue };
-            if !horizons.contains_key(&place.chat) {
-                horizons.insert(place.chat, self.horizon(standing, place.chat).await?);
-            }
+            let horizon = match horizons.entry(place.chat) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(unknown) => *unknown.insert(self.horizon(standing, place.chat).await?),
+            };
             sources.insert(Source::Place(place));
-            traced.extend((horizons.get(&place.chat) <= Some(&row.seq)).then_some((row, place, sources)));
+            traced.extend((horizon <= row.seq).then_some((row, place, sources)));
         }
         let mut hits = self.audience(standing)?.sift(traced, |(.., sources)| sources.clone()).await?;
         hits.truncate(MOST_HITS);
@@ -135,8 +139,8 @@ impl Run<'_> {
     async fn searchable(
         &self,
         standing: &Standing,
-        named: (Option<Id>, Option<Id>),
-        known: &mut BTreeMap<(Option<Id>, Option<Id>), Option<(Place, Address)>>,
+        named: Named,
+        known: &mut BTreeMap<Named, Option<(Place, Address)>>,
     ) -> Option<(Place, Address)> {
         if !known.contains_key(&named) && known.values().flatten().count() < MOST_CHANNELS {
             let plan = self.plan_reading(standing, named.0, named.1).await.ok().filter(|plan| {
@@ -150,7 +154,7 @@ impl Run<'_> {
 }
 
 /// A logged message's chat, and its thread, channel or topic.
-fn place_named_by(row: &chat_log::Model) -> Option<(Option<Id>, Option<Id>)> {
+fn place_named_by(row: &chat_log::Model) -> Option<Named> {
     let (chat, address): (Id, Address) = (row.chat.parse().ok()?, serde_json::from_str(&row.conversation).ok()?);
     let channel = match chat {
         Id::TelegramChat(_) => Id::TelegramTopic(address.topic.map_or(Ok(1), |topic| topic.parse()).ok()?),

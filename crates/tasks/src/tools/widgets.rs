@@ -80,9 +80,9 @@ enum Showing {
 
 /// A change to what is shown.
 pub(super) enum Change {
-    Post(Open),
+    Post(Box<Open>),
     /// The item as it is to be, and what the model is told.
-    Rewrite(Model, &'static str),
+    Rewrite(Box<Model>, &'static str),
 }
 
 pub(super) fn describe(name: &str) -> Option<(String, Value)> {
@@ -177,7 +177,7 @@ impl Run<'_> {
             targets,
             subject: vec![if room.is_some() { self.task.place.clone() } else { "the requester alone".to_owned() }],
             disclosure: Some(Disclosure { viewers, manner: Manner::Post, sources: Sources::new() }),
-            ..Job::new(Work::Show(Box::new(Change::Post(Open { item, widget }))), lock_here(&standing.event))
+            ..Job::new(Work::Show(Box::new(Change::Post(Box::new(Open { item, widget })))), lock_here(&standing.event))
         })
     }
 
@@ -246,5 +246,8 @@ fn shared_place(widget: &Widget) -> Attempt<Place> {
 
 fn rewriting(standing: &Standing, item: Model, words: &'static str) -> Job {
     let subject = vec![format!("the widget {}", item.short_id())];
-    Job { subject, ..Job::new(Work::Show(Box::new(Change::Rewrite(item, words))), lock_here(&standing.event)) }
+    Job {
+        subject,
+        ..Job::new(Work::Show(Box::new(Change::Rewrite(Box::new(item), words))), lock_here(&standing.event))
+    }
 }
