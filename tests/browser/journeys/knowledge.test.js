@@ -38,8 +38,7 @@ journey("an admin gives an agent documents, contexts and a channel's past", asyn
     await tab.press("Save", dialog);
     await tab.sees("Acme sells anvils", tab.page.getByRole("table"));
     await tab.inspect("knowledge-contexts");
-    const { items } = await tab.call("GET", "/policy/warnings");
-    assert.ok(!items.some(({ code }) => code === "context_unknown"));
+    assert.doesNotMatch(await tab.call("GET", "/policy/warnings"), /context_unknown/);
   });
 
   await step("a channel is backfilled from its bot's page", async () => {

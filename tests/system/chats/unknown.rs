@@ -55,6 +55,10 @@ async fn an_owner_serves_a_new_chat_from_its_card(stage: Stage) {
         card.text
     );
     assert_eq!(choose(&stage, &card, "Serve…").await, ["Serve…", "Only me", "Leave"]);
+    choose(&stage, &card, "assistant").await;
+    stage.card(&stage.dm("ada"), "This agent holds every capability").await;
+    choose(&stage, &card, "Back").await;
+    choose(&stage, &card, "Serve…").await;
     assert_eq!(choose(&stage, &card, "narrow").await, ["narrow", "wide", "assistant", "Back"]);
     stage.card(&stage.dm("ada"), "By default, members may use *").await;
     choose(&stage, &card, "Everyone").await;

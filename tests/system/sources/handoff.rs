@@ -121,3 +121,17 @@ async fn after_a_collaborator_the_requester_is_asked_before_an_owner(stage: Stag
     stage.approve("ada", &dm, &review).await;
     assert_eq!(stage.polls(room), ["Pizza?"]);
 }
+
+#[tokio::test]
+async fn a_task_that_a_slash_command_moves_answers_in_place_to_its_requester_alone() {
+    let stage = Stage::new("discord").await;
+    stage.open_up(|_| {}).await;
+    let id = task_in_vault(&stage).await;
+    stage.command("ben", "general", "talk", &[("text", "carry on"), ("task_id", &id), ("handoff", "true")]).await;
+    stage
+        .world
+        .wait_whisper("ben", |line| line.text.contains("You said") && line.text.contains("carry on"))
+        .await
+        .unwrap();
+    assert_eq!([stage.replies("general"), stage.replies(&stage.dm("ben"))].concat(), Vec::<String>::new());
+}

@@ -48,6 +48,8 @@ async fn after_a_death_between_intent_and_receipt_the_task_waits_for_its_request
     let card = stage.card(room, "can't tell whether this took effect").await;
     let id = stage.task(TaskState::Paused).await.task.short_id;
     stage.incident("outcome_unknown").await;
+    let moved = stage.ask("ada", &stage.dm("ada"), &format!("/talk task_id:{id} handoff:true go")).await;
+    assert!(moved.contains("is unknown"), "{moved}");
     stage.ask("ada", room, &format!("/tasks resume {id}")).await;
     stage.task(TaskState::Paused).await;
     assert_eq!(stage.press("ben", room, &card, "It happened").await, "This is not yours to decide.");

@@ -50,7 +50,7 @@ fn page_of(title: &str, text: &str) -> Value {
 }
 
 fn url_in(result: &str) -> String {
-    result[result.find(PUBLIC_URL).unwrap_or_else(|| panic!("{result}"))..].to_owned()
+    result.split_at(result.find(PUBLIC_URL).unwrap_or_else(|| panic!("{result}"))).1.to_owned()
 }
 
 async fn open(stage: &Stage, person: &str, place: &str, arguments: Value) -> String {

@@ -103,15 +103,9 @@ impl Gate {
             (Stage::Agent { mut agents }, index) => {
                 let agent =
                     index.parse().ok().filter(|index| *index < agents.len()).map(|index| agents.swap_remove(index));
-                return self
-                    .advance(
-                        petition,
-                        &Stage::Audience {
-                            agent: agent.ok_or(GateError::NotFound("agent"))?,
-                            caveats: caveats(head.policy()?, bot, chat)?,
-                        },
-                    )
-                    .await;
+                let agent = agent.ok_or(GateError::NotFound("agent"))?;
+                let caveats = caveats(head.policy()?, bot, chat, &agent)?;
+                return self.advance(petition, &Stage::Audience { agent, caveats }).await;
             }
             (Stage::Audience { agent, .. }, members) => (agent, members),
             _ => (
@@ -207,11 +201,14 @@ pub fn own_agent<'p>(policy: &'p Policy, bot: &str) -> Option<&'p str> {
 }
 
 /// What serving a chat opens besides the agent and the audience that are picked.
-fn caveats(policy: &Policy, bot: &LiveBot, chat: Id) -> Result<String> {
+fn caveats(policy: &Policy, bot: &LiveBot, chat: Id, agent: &str) -> Result<String> {
     let rule =
         policy.decide(&Event { chat: Some(Chat::new(chat)), ..Event::new(&bot.row.name, bot.id()?) }, Utc::now()).rule;
     let listed = |names: Vec<String>| literal(&names.join(", ").chars().take(300).collect::<String>());
     let mut caveats = String::new();
+    if policy.agent(agent).is_some_and(|agent| agent.capabilities.contains(&postern_policy::CapabilityPattern::All)) {
+        caveats.push_str("\n- **This agent holds every capability.**");
+    }
     if !rule.ceiling().is_empty() {
         let ceiling = listed(rule.ceiling().iter().map(ToString::to_string).collect());
         caveats.push_str(&format!(
