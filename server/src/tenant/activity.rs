@@ -1,12 +1,11 @@
-//! Decisions, incidents and the audit log.
+//! The log of decisions.
 
 use actix_web::{
     HttpResponse, get,
     web::{self, Data, Json},
 };
 use postern_api::{
-    AuditEntry, DecisionDetail, DecisionFilter, DecisionSearch, Incident, LoggedDecision, Page, Paging, ReplyReport,
-    TurnReport,
+    DecisionDetail, DecisionFilter, DecisionSearch, LoggedDecision, Page, Paging, ReplyReport, TurnReport,
 };
 use postern_policy::{Event, Id, Outcome, Reason};
 use postern_store::{decisions, turns::Fate};
@@ -21,8 +20,6 @@ use crate::{
     state::State,
     wire,
 };
-
-const MOST_INCIDENTS: u64 = 200;
 
 /// List decisions, newest first.
 #[utoipa::path(tag = "activity", params(DecisionFilter, DecisionSearch, Paging), responses((status = 200, body = Page<LoggedDecision>)))]
@@ -137,52 +134,6 @@ pub async fn get_decision(viewer: Viewer, state: Data<State>, id: Key<String>) -
         state.gate.explain_contexts(&viewer.tenant, &detail.event, explanation).await?;
     }
     Ok(Json(detail))
-}
-
-/// List the latest incidents: model failures, refused replies, gaps, hook errors and sampling.
-#[utoipa::path(tag = "activity", responses((status = 200, body = Page<Incident>)))]
-#[get("/incidents")]
-pub async fn list_incidents(viewer: Viewer, state: Data<State>) -> Result<Json<Page<Incident>>> {
-    let hide_host = host_hider(&state).await?;
-    let incidents = state.store().incidents(&viewer.tenant, MOST_INCIDENTS).await?.into_iter().map(|row| Incident {
-        at: wire::time(row.last_at),
-        bot: row.bot,
-        kind: row.code,
-        detail: hide_host(row.message),
-        count: row.count,
-    });
-    Ok(Json(incidents.collect()))
-}
-
-/// List changes, newest first, with those that staff made to this tenant.
-#[utoipa::path(tag = "activity", params(Paging), responses((status = 200, body = Page<AuditEntry>)))]
-#[get("/audit")]
-pub async fn list_audit(
-    viewer: Viewer,
-    state: Data<State>,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<AuditEntry>>> {
-    audit_page(&viewer, &state, paging).await.map(Json)
-}
-
-/// Download the audit log, newest first.
-#[utoipa::path(tag = "activity", responses((status = 200, body = String, content_type = "text/csv")))]
-#[get("/audit.csv")]
-pub async fn download_audit(viewer: Viewer, state: Data<State>) -> Result<HttpResponse> {
-    viewer.count_scan(&state).await?;
-    let fetch = async move |paging| audit_page(&viewer, &state, paging).await;
-    download::csv("audit.csv", ["at", "actor", "action", "subject", "detail"], fetch, |row| {
-        [row.at.to_rfc3339(), row.actor, row.action, row.subject, row.detail]
-    })
-    .await
-}
-
-async fn audit_page(viewer: &Viewer, state: &State, paging: Paging) -> Result<Page<AuditEntry>> {
-    let mut rows =
-        state.store().audit(&viewer.tenant, wire::id_cursor(&paging)?, wire::rows_for(&paging).into()).await?;
-    // Which of the staff it was is in their own log.
-    rows.iter_mut().filter(|row| row.by_staff).for_each(|row| "Staff".clone_into(&mut row.actor));
-    Ok(wire::audit_page(rows, &paging))
 }
 
 fn check<T: DeserializeOwned>(parameter: &str, text: Option<&str>) -> Result<()> {

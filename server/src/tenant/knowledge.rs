@@ -1,20 +1,18 @@
-//! Documents, contexts, and the past of a channel.
+//! Documents and contexts.
 
 use actix_web::{
     HttpRequest, HttpResponse, delete, get, put,
     web::{Data, Json, Payload},
 };
-use postern_api::{Backfill, ContextKey, ContextText, DocumentInfo, Page, Paging, Text};
+use postern_api::{ContextKey, ContextText, DocumentInfo, Page, Paging, Text};
 use postern_gate::{LARGEST_DOCUMENT, LONGEST_CONTEXT};
-use postern_policy::Id;
 use postern_store::kept::{Kind, Listed};
 use serde::Deserialize;
 
-use super::bots::saved;
 use crate::{
-    auth::{Admin, Editor, Viewer},
+    auth::{Editor, Viewer},
     error::{ApiError, Result},
-    input::{self, Key, Name, Params},
+    input::{self, Params},
     state::State,
     window, wire,
 };
@@ -128,29 +126,6 @@ pub async fn delete_context(
     Params(entity): Params<ContextKey>,
 ) -> Result<HttpResponse> {
     unshelve(&editor, &state, Kind::Context, names(&request, entity.key)?).await
-}
-
-/// Read the newest 2,000 messages of a served Discord channel into the bot's chat log, in place of an earlier backfill.
-#[utoipa::path(tag = "knowledge", responses((status = 200, body = Backfill)))]
-#[put("/bots/{name}/backfills/{id}")]
-pub async fn backfill_channel(
-    admin: Admin,
-    state: Data<State>,
-    name: Name,
-    channel: Key<Id>,
-) -> Result<Json<Backfill>> {
-    let bot = state.gate.live_bot(saved(&admin, &state, &name).await?)?;
-    admin.count_scan(&state).await?;
-    Ok(Json(Backfill { messages: state.gate.backfill(&bot, channel.0, &admin.actor()).await? as u64 }))
-}
-
-/// Take a channel's backfilled past out of the chat log.
-#[utoipa::path(tag = "knowledge", responses((status = 204)))]
-#[delete("/bots/{name}/backfills/{id}")]
-pub async fn drop_backfill(admin: Admin, state: Data<State>, name: Name, channel: Key<Id>) -> Result<HttpResponse> {
-    let bot = state.gate.live_bot(saved(&admin, &state, &name).await?)?;
-    state.gate.drop_backfill(&bot, channel.0, &admin.actor()).await?;
-    Ok(HttpResponse::NoContent().finish())
 }
 
 async fn listing<T>(

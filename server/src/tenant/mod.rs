@@ -3,7 +3,9 @@
 mod activity;
 mod alerts;
 mod approvals;
+mod audit;
 mod avatars;
+mod backfills;
 mod bot_status;
 mod bots;
 mod chats;
@@ -11,6 +13,7 @@ mod connecting;
 mod data;
 mod directory;
 mod events;
+mod incidents;
 mod knowledge;
 mod list_file;
 mod lists;
@@ -75,8 +78,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(knowledge::list_contexts)
         .service(knowledge::put_context)
         .service(knowledge::delete_context)
-        .service(knowledge::backfill_channel)
-        .service(knowledge::drop_backfill)
+        .service(backfills::backfill_channel)
+        .service(backfills::drop_backfill)
         .service(lists::list_lists)
         .service(lists::list_entries)
         .service(lists::import_list)
@@ -84,10 +87,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(lists::delete_list_entry)
         .service(activity::list_decisions)
         .service(activity::get_decision)
-        .service(activity::list_incidents)
-        .service(activity::list_audit)
+        .service(incidents::list_incidents)
+        .service(audit::list_audit)
         .service(activity::download_decisions)
-        .service(activity::download_audit)
+        .service(audit::download_audit)
         .service(remedies::list_remedies)
         .service(directory::list_directory)
         .service(avatars::get_avatar)
