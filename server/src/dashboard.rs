@@ -19,6 +19,11 @@ use crate::error::{ApiError, Result};
 #[folder = "$OUT_DIR/dashboard"]
 struct Files;
 
+/// Whether this build holds the dashboard, rather than the page that says how to build it.
+pub fn has_dashboard() -> bool {
+    Files::iter().any(|name| name.ends_with(".wasm"))
+}
+
 pub async fn asset(request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
     serve(&request, &name)
 }

@@ -36,6 +36,7 @@ use utoipa_actix_web::{AppExt, scope, service_config::ServiceConfig};
 
 pub use crate::{
     config::{Config, ProbeConfig, SignInApp},
+    dashboard::has_dashboard,
     error::ApiError,
 };
 use crate::{guard::Guard, probes::Probes, state::State};

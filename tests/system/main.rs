@@ -3,13 +3,17 @@
 
 mod admin_commands;
 mod answering;
+mod backups;
 mod chaos;
 mod chats;
 mod commands;
+mod compatibility;
 mod connections;
 mod crashes;
+mod doctor;
 mod fleet;
 mod hosted_model;
+mod manual;
 mod neighbours;
 mod policy_commands;
 mod publishing;

@@ -2,15 +2,18 @@
 
 mod admin;
 mod assemble;
+mod data_dir;
+mod doctor;
 mod policy;
 mod roles;
 mod sandbox;
 mod settings;
 mod telemetry;
 
-use std::process::ExitCode;
+use std::{io::Write, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::{roles::Role, settings::Settings, telemetry::LogFormat};
 
@@ -30,10 +33,18 @@ enum Command {
     Server(Settings),
     /// Hold bots' connections and answer their messages, on PostgreSQL and Redis
     Worker(Settings),
-    /// Run the installation: tenants, staff, workers and slots
+    /// Run the installation: tenants, staff, workers, slots and backups
     Admin {
         #[command(flatten)]
         command: admin::AdminCommand,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Check the installation, and say how to fix what is wrong; it changes nothing
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
         #[command(flatten)]
         settings: Settings,
     },
@@ -41,6 +52,8 @@ enum Command {
     Policy(policy::PolicyCommand),
     /// Run local stand-ins for Discord, Telegram and a model
     Sandbox(sandbox::SandboxCommand),
+    /// Print a shell's completion script
+    Completions { shell: Shell },
 }
 
 #[tokio::main]
@@ -48,6 +61,8 @@ async fn main() -> ExitCode {
     postern_egress::install_crypto();
     let done = match Cli::parse().command {
         Command::Policy(command) => return command.run().await,
+        Command::Doctor { json, settings } => return doctor::run(&settings, json).await,
+        Command::Completions { shell } => print_completions(shell),
         Command::Sandbox(command) => command.run().await,
         Command::Serve(settings) => run_role(Role::Everything, settings).await,
         Command::Server(settings) => run_role(Role::Server, settings).await,
@@ -75,7 +90,12 @@ async fn run_role(role: Role, settings: Settings) -> anyhow::Result<()> {
 
 async fn administer(command: admin::AdminCommand, settings: Settings) -> anyhow::Result<()> {
     let _traces = telemetry::init(settings.log_format.unwrap_or(LogFormat::Text), None)?;
-    command.check(&settings)?;
-    let gate = assemble::gate(&settings, false, settings.sandbox_url.clone()).await?;
-    command.run(gate, &settings.origin(settings.listen)?).await
+    command.run(&settings).await
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<()> {
+    // The generator panics if it can't write, as into a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "postern", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }

@@ -17,7 +17,7 @@ const POSTGRES_SEARCHERS: u32 = 4;
 const SQLITE_READERS: u32 = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Any number would do, as long as every release uses the same.
-const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
+pub(crate) const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
 
 /// The database. Clones share their connections.
 #[derive(Clone)]
@@ -89,12 +89,7 @@ impl Store {
 
     /// A statement with `$1` placeholders, in which `{now}` is the database's clock: the one that all workers share.
     pub(crate) fn sql(&self, text: &str, values: impl IntoIterator<Item = Value>) -> Statement {
-        let now = if self.is_postgres() {
-            "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
-        } else {
-            "CAST(unixepoch('subsec') * 1000 AS INTEGER)"
-        };
-        Statement::from_sql_and_values(self.writer.get_database_backend(), text.replace("{now}", now), values)
+        Statement::from_sql_and_values(self.writer.get_database_backend(), with_clock(text, self.is_postgres()), values)
     }
 
     /// Runs one write, and says how many rows it changed.
@@ -112,6 +107,16 @@ impl Store {
     pub(crate) fn is_postgres(&self) -> bool {
         self.writer.get_database_backend() == DbBackend::Postgres
     }
+}
+
+/// Puts the database's clock in the place of `{now}`.
+pub(crate) fn with_clock(text: &str, is_postgres: bool) -> String {
+    let now = if is_postgres {
+        "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
+    } else {
+        "CAST(unixepoch('subsec') * 1000 AS INTEGER)"
+    };
+    text.replace("{now}", now)
 }
 
 fn pool(url: &str, connections: u32) -> ConnectOptions {

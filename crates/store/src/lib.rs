@@ -22,6 +22,7 @@ pub mod intents;
 pub mod kept;
 pub mod lines;
 pub mod lists;
+pub mod maintenance;
 pub mod mcp_servers;
 mod menus;
 mod moves;

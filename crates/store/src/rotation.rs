@@ -15,7 +15,7 @@ const SEALED: [[&str; 4]; 7] = [
     // Last, so that a rotation that was cut short still needs the old key to start.
     ["settings", "value", "name", "name"],
 ];
-const KEY_CHECK: &str = "key_check";
+pub(crate) const KEY_CHECK: &str = "key_check";
 
 impl Store {
     /// Seals every secret again with the current key, and says how many. It is safe beside running processes.
@@ -37,7 +37,7 @@ impl Store {
 
     /// A process with the wrong key stops at once, rather than at each bot.
     pub(crate) async fn check_key(&self) -> Result<()> {
-        let place = place(KEY_CHECK, "value", KEY_CHECK);
+        let place = key_check_place();
         let sealed = self.keys.seal(&place, &KEY_CHECK.into())?;
         let insert = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         self.change(insert, [KEY_CHECK.into(), sealed.into()]).await?;
@@ -46,4 +46,9 @@ impl Store {
             self.reader.query_one_raw(select).await?.ok_or(StoreError::WrongKey)?.try_get_by_index(0)?;
         self.keys.open(&place, &stored).map(drop)
     }
+}
+
+/// The place of the one secret that every database has, by which a key is checked.
+pub(crate) fn key_check_place() -> String {
+    place(KEY_CHECK, "value", KEY_CHECK)
 }

@@ -38,11 +38,7 @@ impl Store {
 
     /// Every worker that has not signed off, oldest first.
     pub async fn workers(&self) -> Result<Vec<Worker>> {
-        let select = format!(
-            "SELECT id, name, version, started_at, {{now}} - heartbeat_at AS silent_for, id IN ({ALIVE}) AS alive, draining
-            FROM workers ORDER BY id"
-        );
-        Ok(Worker::find_by_statement(self.sql(&select, [])).all(&self.reader).await?)
+        Ok(Worker::find_by_statement(self.sql(&all_workers(), [])).all(&self.reader).await?)
     }
 
     /// Tells a worker to hand its slots over. False if there is none.
@@ -55,4 +51,12 @@ impl Store {
     pub async fn remove_worker(&self, id: &str) -> Result<()> {
         self.change("DELETE FROM workers WHERE id = $1", [id.into()]).await.map(drop)
     }
+}
+
+/// The query for every [`Worker`].
+pub(crate) fn all_workers() -> String {
+    format!(
+        "SELECT id, name, version, started_at, {{now}} - heartbeat_at AS silent_for, id IN ({ALIVE}) AS alive, draining
+            FROM workers ORDER BY id"
+    )
 }

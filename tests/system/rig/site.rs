@@ -12,6 +12,7 @@ use postern_api::Slot;
 use postern_sandbox::{Options, Sandbox, World};
 use postern_store::{Keys, Store};
 use postern_test_services::{Postgres, Redis};
+use sea_orm::{ConnectionTrait, Database};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -97,9 +98,39 @@ impl Site {
         serde_json::from_slice(&output.stdout).unwrap()
     }
 
+    /// Runs a command that must fail with the exit code 1, and gives its error.
+    pub fn refusal(&self, arguments: &[&str]) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// The path of a file in its home.
+    pub fn path(&self, name: &str) -> String {
+        self.home.path().join(name).display().to_string()
+    }
+
+    /// Runs SQL on the database that `DATABASE_URL` names.
+    pub async fn execute(&self, sql: &str) {
+        let database = Database::connect(self.setting("DATABASE_URL")).await.unwrap();
+        database.execute_unprepared(sql).await.unwrap();
+        database.close().await.unwrap();
+    }
+
+    /// Has processes use the SQLite file of this name from now on, and [`SECRET_KEY`].
+    pub fn use_sqlite(&self, name: &str) {
+        self.set("DATABASE_URL", format!("sqlite://{}?mode=rwc", self.path(name)));
+        self.set("SECRET_KEY", SECRET_KEY);
+    }
+
     /// A new tenant with a model endpoint, in a world of its own.
     pub async fn tenant(&self, name: &str, server: &Process) -> Tenant {
         let made: Value = self.admin(&["create-tenant", name]).await;
+        self.adopt(name, &made, server).await
+    }
+
+    /// A tenant that exists, given as `create-tenant` prints it. Its model endpoint becomes this site's.
+    pub async fn adopt(&self, name: &str, made: &Value, server: &Process) -> Tenant {
         let [id, token] = ["tenant", "token"].map(|field| made[field].as_str().unwrap().to_owned());
         let world = self.sandbox.world(&format!("ordinary-{name}"));
         let tokens = world.describe().bots.into_iter().map(|bot| bot.token);

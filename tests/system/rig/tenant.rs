@@ -15,7 +15,7 @@ pub struct Tenant {
     pub id: String,
     pub api: TenantClient,
     pub world: World,
-    token: String,
+    pub token: String,
 }
 
 impl Tenant {

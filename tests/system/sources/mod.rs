@@ -26,7 +26,7 @@ impl Stage {
     }
 
     /// Publishes a policy under which the agent has a memory, and nothing needs approval.
-    async fn open_up(&self, change: impl FnOnce(&mut Value)) {
+    pub async fn open_up(&self, change: impl FnOnce(&mut Value)) {
         self.world.set_member("forum", "cleo", Standing::Left, "ada").unwrap();
         self.amend(|policy| {
             policy["agents"]["assistant"]["memory"] = json!({"write": "shared"});
@@ -49,7 +49,7 @@ impl Stage {
     }
 
     /// Has the model call a tool, waits for the turn's end, and gives the result.
-    async fn tool(&self, person: &str, place: &str, tool: &str, arguments: Value) -> String {
+    pub async fn tool(&self, person: &str, place: &str, tool: &str, arguments: Value) -> String {
         let answers = || self.replies(place).iter().filter(|reply| reply.contains("Tool result")).count();
         let before = answers();
         let result = self.result(person, place, &call(tool, arguments)).await;

@@ -1,8 +1,9 @@
 //! `postern admin`: what the staff console does, straight on the database. It works beside running processes.
 
+mod backup;
 mod output;
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand};
@@ -14,7 +15,7 @@ use serde_json::json;
 use url::Url;
 
 use self::output::Output;
-use crate::settings::Settings;
+use crate::{assemble, data_dir, settings::Settings};
 
 /// Runs the installation.
 #[derive(Args)]
@@ -23,7 +24,17 @@ pub struct AdminCommand {
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    action: Action,
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    #[command(flatten)]
+    Act(Action),
+    /// Write the whole database to a new file, as of one moment; Postern may be running
+    Backup { file: PathBuf },
+    /// Load a backup into a new database, SQLite or PostgreSQL; it needs the backup's secret key
+    Restore { file: PathBuf },
 }
 
 #[derive(Subcommand)]
@@ -78,18 +89,34 @@ enum Action {
 }
 
 impl AdminCommand {
+    /// Does it and prints the result.
+    pub async fn run(self, settings: &Settings) -> Result<()> {
+        let output = match self.task {
+            // These two take the database as it is, where a gate would migrate it.
+            Task::Backup { file } => backup::write(&file, settings).await?,
+            Task::Restore { file } => backup::restore(&file, settings).await?,
+            Task::Act(action) => {
+                action.check(settings)?;
+                let gate = assemble::gate(settings, false, settings.sandbox_url.clone()).await?;
+                action.perform(&gate, &settings.origin(settings.listen)?).await?
+            }
+        };
+        Ok(output.print(self.json)?)
+    }
+}
+
+impl Action {
     /// Catches settings under which the command would seem to work, but not on the installation that is running.
-    pub fn check(&self, settings: &Settings) -> Result<()> {
-        if matches!(self.action, Action::Budgets) && settings.redis_url.is_none() {
+    fn check(&self, settings: &Settings) -> Result<()> {
+        if matches!(self, Self::Budgets) && settings.redis_url.is_none() {
             bail!(
                 "without POSTERN_REDIS_URL, budgets are in the memory of `postern serve`; its staff console shows them"
             );
         }
-        if settings.database_url.is_none() && !settings.data_dir.join("postern.db").exists() {
-            let place = settings.data_dir.display();
-            let advice = "for one that exists, set POSTERN_DATA_DIR or POSTERN_DATABASE_URL as its server has them";
-            match self.action {
-                Action::CreateTenant { .. } | Action::SignInLink { .. } | Action::AddStaff { .. } => {
+        if data_dir::lacks_database(settings) {
+            let (place, advice) = (settings.data_dir.display(), data_dir::HOW_TO_FIND);
+            match self {
+                Self::CreateTenant { .. } | Self::SignInLink { .. } | Self::AddStaff { .. } => {
                     eprintln!("note: starting a new installation in {place}; {advice}");
                 }
                 _ => bail!("there is no installation in {place}; {advice}"),
@@ -98,13 +125,7 @@ impl AdminCommand {
         Ok(())
     }
 
-    /// Does it and prints the result. `origin` is where browsers reach the server.
-    pub async fn run(self, gate: Arc<Gate>, origin: &Url) -> Result<()> {
-        Ok(self.action.perform(&gate, origin).await?.print(self.json)?)
-    }
-}
-
-impl Action {
+    /// `origin` is where browsers reach the server.
     async fn perform(self, gate: &Gate, origin: &Url) -> Result<Output> {
         let (store, actor) = (&gate.store, &admin::command_line());
         let done = |()| Output::new(json!({ "done": true }), "Done.");

@@ -75,11 +75,15 @@ impl Link {
         self.tell(redis, Message::Pause { key: key.to_owned(), duration }).await
     }
 
-    /// Connects, and gives Redis what it missed before anyone relies on it.
-    pub(super) async fn open(&self) -> RedisResult<PubSub> {
+    pub(super) async fn dial(&self) -> RedisResult<MultiplexedConnection> {
         let config =
             AsyncConnectionConfig::new().set_connection_timeout(Some(PATIENCE)).set_response_timeout(Some(PATIENCE));
-        let mut redis = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        self.client.get_multiplexed_async_connection_with_config(&config).await
+    }
+
+    /// Connects, and gives Redis what it missed before anyone relies on it.
+    pub(super) async fn open(&self) -> RedisResult<PubSub> {
+        let mut redis = self.dial().await?;
         let mut pubsub = in_time(self.client.get_async_pubsub()).await?;
         in_time(pubsub.subscribe(self.channel())).await?;
         self.check_in(&mut redis).await?;

@@ -36,11 +36,7 @@ impl RedisCluster {
     /// Connects, and reconnects whenever needed. A server that is away is no error; a bad URL or password is.
     /// For `rediss://`, rustls's default crypto provider must be installed first.
     pub async fn connect(url: &str) -> Result<Self, ClusterError> {
-        // The parser's own message may quote the URL, password and all.
-        let client = Client::open(url.trim()).map_err(|_| {
-            ClusterError("its URL is not of the form `redis://[user:password@]host[:port][/database]`".to_owned())
-        })?;
-        let link = Arc::new(Link::new(client));
+        let link = Arc::new(Link::new(client(url)?));
         let opened = link.open().await;
         if let Err(error) = &opened {
             if error.kind() == ErrorKind::AuthenticationFailed || error.code() == Some("NOAUTH") {
@@ -49,6 +45,13 @@ impl RedisCluster {
             tracing::warn!(cause = %error, "starting without Redis: budgets are halved and locks wait until it is there");
         }
         Ok(Self { keeper: tokio::spawn(Arc::clone(&link).keep(opened)), link })
+    }
+
+    /// Asks whether a server answers. Unlike connecting, it writes nothing there.
+    pub async fn probe(url: &str) -> Result<(), ClusterError> {
+        let link = Link::new(client(url)?);
+        let ping = async { cmd("PING").exec_async(&mut link.dial().await?).await };
+        ping.await.map_err(|error| ClusterError(error.to_string()))
     }
 
     async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, ClusterError> {
@@ -148,6 +151,13 @@ impl Cluster for RedisCluster {
     async fn ping(&self) -> Result<(), ClusterError> {
         self.query(&cmd("PING")).await
     }
+}
+
+fn client(url: &str) -> Result<Client, ClusterError> {
+    // The parser's own message may quote the URL, password and all.
+    Client::open(url.trim()).map_err(|_| {
+        ClusterError("its URL is not of the form `redis://[user:password@]host[:port][/database]`".to_owned())
+    })
 }
 
 fn counter_key(key: &str) -> String {
