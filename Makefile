@@ -22,6 +22,11 @@ run:
 install:
 	$(CARGO) install --locked --path crates/cli
 
+.PHONY: dist
+dist:
+	$(CARGO) build --locked --release --package postern
+	infra/release/pack "$(CARGO_TARGET_DIR)/release/postern" "$(CARGO_TARGET_DIR)/dist"
+
 lint:
 	cargo fmt --check
 	cargo fmt --check $(BENCH)
