@@ -14,7 +14,8 @@ use tokio::time::timeout;
 use super::Finding;
 use crate::{data_dir, settings::Settings};
 
-const LONGEST_OPENING: Duration = Duration::from_secs(15);
+/// Shorter than the driver's own wait, whose error speaks only of its pool.
+const LONGEST_OPENING: Duration = Duration::from_secs(8);
 /// Expiry is judged by each process's own clock, and so is a sign-in token.
 const LARGEST_SKEW_MS: i64 = 5_000;
 const MOST_LISTED: usize = 20;
@@ -31,7 +32,7 @@ pub async fn check(settings: &Settings) -> Vec<Finding> {
     let examined = async {
         let url = data_dir::database_url(settings)?;
         let database = timeout(LONGEST_OPENING, Inspection::open(url.expose_secret())).await;
-        let database = database.ok().context("the database does not answer")??;
+        let database = database.ok().context("it takes no connection")??;
         let examined = examine(&database, settings, &mut findings).await;
         database.close().await;
         examined
