@@ -1,5 +1,6 @@
 //! Installations made of real processes.
 
+mod database;
 mod process;
 mod site;
 mod tenant;

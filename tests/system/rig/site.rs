@@ -12,7 +12,6 @@ use postern_api::Slot;
 use postern_sandbox::{Options, Sandbox, World};
 use postern_store::{Keys, Store};
 use postern_test_services::{Postgres, Redis};
-use sea_orm::{ConnectionTrait, Database};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -108,19 +107,6 @@ impl Site {
     /// The path of a file in its home.
     pub fn path(&self, name: &str) -> String {
         self.home.path().join(name).display().to_string()
-    }
-
-    /// Runs SQL on the database that `DATABASE_URL` names.
-    pub async fn execute(&self, sql: &str) {
-        let database = Database::connect(self.setting("DATABASE_URL")).await.unwrap();
-        database.execute_unprepared(sql).await.unwrap();
-        database.close().await.unwrap();
-    }
-
-    /// Has processes use the SQLite file of this name from now on, and [`SECRET_KEY`].
-    pub fn use_sqlite(&self, name: &str) {
-        self.set("DATABASE_URL", format!("sqlite://{}?mode=rwc", self.path(name)));
-        self.set("SECRET_KEY", SECRET_KEY);
     }
 
     /// A new tenant with a model endpoint, in a world of its own.
