@@ -15,7 +15,7 @@ async fn a_revoked_token_parks_the_bot_and_alerts_its_tenant_until_there_is_a_ne
     let postern = site.start("serve").await;
     let mut tenant = site.tenant("revoked", &postern).await.ready().await;
     let hook = Http::start([Canned::new(204, ""), Canned::new(204, "")]);
-    tenant.api.put_alert_webhook(&hook.url()).await.unwrap();
+    site.secrets.plant(&tenant.api.put_alert_webhook(&hook.url()).await.unwrap().secret);
 
     for bot in BOTS {
         tenant.world.revoke_token(bot).unwrap();
@@ -120,6 +120,7 @@ async fn telegram_can_post_its_updates_to_a_server_even_while_no_worker_runs() {
     tenant.publish(&tenant.policy()).await;
     let settings = BotSettings { delivery: Some(Delivery::Webhook), ..tenant.settings("telegram") };
     tenant.api.put_bot("telegram", &settings).await.unwrap();
+    site.plant_webhook_secret(&tenant).await;
     tenant.status("telegram", "connected").await;
     assert!(tenant.ask("ada", "telegram-dm-ada", "pushed").await.contains("pushed"));
 

@@ -19,6 +19,7 @@ mod policy_commands;
 mod publishing;
 mod queued;
 mod rig;
+mod secrets;
 mod sources;
 mod stage;
 mod start_up;

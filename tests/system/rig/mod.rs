@@ -2,6 +2,7 @@
 
 mod database;
 mod process;
+mod secrets;
 mod site;
 mod tenant;
 

@@ -12,11 +12,12 @@ use postern_api::Slot;
 use postern_sandbox::{Options, Sandbox, World};
 use postern_store::{Keys, Store};
 use postern_test_services::{Postgres, Redis};
+use secrecy::ExposeSecret;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Process, Tenant, until};
+use super::{Process, Tenant, secrets::Secrets, until};
 
 pub const SECRET_KEY: &str = "5ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2";
 const SHOWN_LOG_LINES: usize = 60;
@@ -33,9 +34,10 @@ pub struct Site {
     pub sandbox: Sandbox,
     pub home: TempDir,
     pub redis: Option<Redis>,
+    /// It learns of those in the settings, the worlds and the data directory, and of tenants' API tokens. Plant others.
+    pub secrets: Secrets,
     settings: RefCell<Vec<(String, String)>>,
     worlds: RefCell<Vec<World>>,
-    secrets: RefCell<Vec<String>>,
     started: Cell<usize>,
 }
 
@@ -57,8 +59,9 @@ impl Site {
     /// For servers and workers, on a new database of `postgres` and a Redis of its own.
     pub async fn shared(postgres: &Postgres) -> Self {
         let (mut site, redis) = (Self::local().await, Redis::start());
-        site.set("DATABASE_URL", postgres.create_database());
-        site.set("REDIS_URL", redis.url());
+        // Both servers take any password.
+        site.set("DATABASE_URL", postgres.create_database().replacen('@', ":the-password-of-postgres@", 1));
+        site.set("REDIS_URL", redis.url().replacen("//", "//default:the-password-of-redis@", 1));
         site.set("SECRET_KEY", SECRET_KEY);
         site.set("ALLOW_PRIVATE_URLS", true);
         site.redis = Some(redis);
@@ -67,6 +70,7 @@ impl Site {
 
     /// Sets `POSTERN_{name}` for the processes that start from now on.
     pub fn set(&self, name: &str, value: impl ToString) {
+        self.secrets.plant_setting(name, &value.to_string());
         self.settings.borrow_mut().push((format!("POSTERN_{name}"), value.to_string()));
     }
 
@@ -93,7 +97,9 @@ impl Site {
     pub async fn admin<T: DeserializeOwned>(&self, arguments: &[&str]) -> T {
         let mut command = tokio::process::Command::from(self.command(&["admin", "--json"]));
         let output = command.args(arguments).output().await.unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{log}");
+        self.secrets.check("the log of `postern admin`", &log);
         serde_json::from_slice(&output.stdout).unwrap()
     }
 
@@ -119,8 +125,8 @@ impl Site {
     pub async fn adopt(&self, name: &str, made: &Value, server: &Process) -> Tenant {
         let [id, token] = ["tenant", "token"].map(|field| made[field].as_str().unwrap().to_owned());
         let world = self.sandbox.world(&format!("ordinary-{name}"));
-        let tokens = world.describe().bots.into_iter().map(|bot| bot.token);
-        self.secrets.borrow_mut().extend(tokens.chain([world.api_key(), token.clone(), SECRET_KEY.to_owned()]));
+        self.secrets.plant(&token);
+        self.secrets.plant_world(&world);
         self.worlds.borrow_mut().push(world.clone());
         Tenant::new(id, token, world, server, &self.sandbox).await
     }
@@ -135,6 +141,13 @@ impl Site {
         let data = self.home.path().join("data");
         let keys = Keys::new(&fs::read_to_string(data.join("secret.key")).unwrap().into(), &[]).unwrap();
         Store::open(&format!("sqlite://{}", data.join("postern.db").display()), keys).await.unwrap()
+    }
+
+    /// Only the database and Telegram know it.
+    pub async fn plant_webhook_secret(&self, tenant: &Tenant) {
+        let store = self.store().await;
+        let bot = store.bot(&tenant.id, "telegram").await.unwrap().unwrap();
+        self.secrets.plant(store.bot_webhook_secret(&bot).unwrap().unwrap().expose_secret());
     }
 
     /// The id of the live worker of this name.
@@ -179,10 +192,14 @@ impl Drop for Site {
             }
             return;
         }
+        // By now a world may have more bots, and new tokens.
+        self.worlds.borrow().iter().for_each(|world| self.secrets.plant_world(world));
+        if let Ok(key) = fs::read_to_string(self.home.path().join("data/secret.key")) {
+            self.secrets.plant(&key);
+        }
         for (path, log) in self.logs() {
             assert!(!log.contains("panicked"), "{log}");
-            let leak = self.secrets.borrow().iter().find(|secret| log.contains(*secret)).cloned();
-            assert_eq!(leak, None, "in {}", path.display());
+            self.secrets.check(&path.display().to_string(), &log);
         }
         for world in self.worlds.borrow().iter() {
             assert_eq!(world.violations(), Vec::<String>::new());

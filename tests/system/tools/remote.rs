@@ -10,6 +10,7 @@ on_both_platforms!(only_mapped_tools_run_and_they_learn_who_asked, a_webhook_age
 
 async fn with_crm(stage: &Stage) -> Mcp {
     let server = Mcp::start();
+    stage.site.secrets.plant("crm-token");
     stage.amend(|policy| policy["capabilities"] = json!({"crm:lookup": "read", "crm:refund": "destructive"})).await;
     stage.api.put_mcp_server("crm", &McpSettings { url: server.url(), token: Some("crm-token".into()) }).await.unwrap();
     for (tool, capability) in [("lookup", "crm:lookup"), ("refund", "crm:refund"), ("crash", "crm:refund")] {
@@ -51,6 +52,7 @@ async fn only_mapped_tools_run_and_they_learn_who_asked(stage: Stage) {
 
 async fn a_webhook_agents_calls_pass_the_executor(stage: Stage) {
     let secret = "whsec_dGhlIGtleQ==";
+    stage.site.secrets.plant(secret);
     let service = Node::start("examples/webhook-agent.mjs", &[("SECRET", secret)]);
     let provider =
         ProviderSettings { kind: ProviderKind::Webhook, base_url: service.url(), api_key: Some(secret.into()) };
