@@ -70,7 +70,8 @@ impl Account {
             channel = self.rest.get(format!("channels/{}", channel.parent_id.ok_or(Failure::Unreadable)?)).await?;
         }
         let guild = self.rest.get(format!("guilds/{guild_id}")).await?;
-        let overwrites = channel.permission_overwrites.unwrap_or_default();
+        // Overwrites that Discord did not give may hide it.
+        let Some(overwrites) = channel.permission_overwrites else { return Ok(false) };
         let permissions = permissions::of_member(&guild, user_id, &member, &overwrites);
 
         if permissions::needs_membership(kind, permissions) {

@@ -19,9 +19,12 @@ use crate::{
 const NONCE_MEMORY: Duration = Duration::from_secs(120);
 /// How long an edit waits for its own route, which a reservation does not cover. It is as long as that route's window.
 const EDIT_PATIENCE: Duration = Duration::from_secs(5);
+/// Discord does not say for how long DMs may not be opened. This is short enough for the next request to wait it out.
+const DM_PAUSE: Duration = Duration::from_secs(5);
 
 /// No leave to read the history, a target that takes no replies, or one that is gone.
 const REPLY_REFUSED: [u32; 3] = [160002, 50035, 10008];
+const DMS_TOO_FAST: u32 = 40003;
 const HAS_THREAD: u32 = 160004;
 const WRONG_CHANNEL_TYPE: u32 = 50024;
 
@@ -110,7 +113,13 @@ impl Account {
 
     pub(crate) async fn open_dm(&self, user: UserId) -> Result<ChannelId, Failure> {
         let request = Request::post("users/@me/channels").json(json!({"recipient_id": user}));
-        Ok(self.rest.fetch::<Identified<_>>(&request).await?.id)
+        match self.rest.fetch::<Identified<_>>(&request).await {
+            Err(Failure::Refused { code: DMS_TOO_FAST, .. }) => {
+                self.rest.limiter.pause(&request, DM_PAUSE).await;
+                Err(Failure::SlowDown)
+            }
+            outcome => Ok(outcome?.id),
+        }
     }
 }
 

@@ -58,6 +58,8 @@ impl Account {
         let message = |chat, rendered: &Rendered| {
             compose::with_buttons(compose::message(chat, compose::topic(&outgoing.address), rendered, None), buttons)
                 .with("ephemeral_message_parameters", json!({"receiver_user_id": receiver}))
+                // Bot API 10.2 passes the probe, and knows only this spelling.
+                .with("receiver_user_id", receiver)
         };
         self.reserve(&outgoing.address).await;
         let sent = match self.write(chat, &rendered, message).await {

@@ -21,7 +21,7 @@ use crate::{
 const ALREADY_ANSWERED: u32 = 40060;
 const MOST_CHOICES: usize = 25;
 const LONGEST_CHOICE: usize = 100;
-const LONGEST_NOTE: usize = 2000;
+pub(super) const LONGEST_NOTE: usize = 2000;
 const TOKEN_LIFETIME: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Deserialize)]

@@ -5,7 +5,11 @@ use postern_policy::Event;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Interaction, SHOW_FORM, SUBMITTED, UPDATE_MESSAGE, command::private_message, ticket::Ticket};
+use super::{
+    Interaction, SHOW_FORM, SUBMITTED, UPDATE_MESSAGE,
+    command::{LONGEST_NOTE, private_message},
+    ticket::Ticket,
+};
 use crate::{
     account::Account,
     buttons, ids,
@@ -61,7 +65,7 @@ impl Account {
     pub(crate) async fn answer_press(&self, press: &Press, reply: &PressReply) -> Result<(), Failure> {
         let ticket = Ticket::read(&press.handle)?;
         let body = match reply {
-            PressReply::Note(note) => private_message(json!({"content": note})),
+            PressReply::Note(note) => private_message(json!({"content": clip(note, LONGEST_NOTE)})),
             PressReply::Page { chunk, buttons } if ticket.on_private_message => {
                 json!({"type": UPDATE_MESSAGE, "data": silent(buttons::under(&chunk.0, buttons))})
             }

@@ -91,6 +91,12 @@ impl Limiter {
         !self.cluster().wait_for(&self.pauses(request)).await.is_zero()
     }
 
+    /// Forbids such requests for a while, as a 429 would.
+    pub(crate) async fn pause(&self, request: &Request, wait: Duration) {
+        let [.., route] = self.pauses(request);
+        self.cluster().pause(&route.key, wait).await;
+    }
+
     /// Records what an answer says about the limits.
     pub(super) async fn learn(&self, request: &Request, status: u16, headers: &HeaderMap, body: &[u8]) {
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok());

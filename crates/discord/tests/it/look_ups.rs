@@ -1,7 +1,9 @@
-use postern_policy::LookUp;
+use postern_policy::{Id, LookUp};
 use postern_sandbox::Standing;
+use postern_test_services::{Canned, Http};
+use serde_json::json;
 
-use crate::rig::Rig;
+use crate::rig::{Rig, bot_at, with};
 
 const VIEW: u64 = 1 << 10;
 const MANAGE_THREADS: u64 = 1 << 34;
@@ -69,4 +71,15 @@ async fn roles_are_those_that_a_message_would_carry_now() {
     }
     rig.world.set_member("guild", "cleo", Standing::Left, "cleo").unwrap();
     assert_eq!(rig.bot.roles(guild, cleo).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_channel_whose_overwrites_are_not_given_admits_nobody() {
+    let guild = json!({"id": "1", "roles": [{"id": "1", "name": "@everyone", "permissions": VIEW.to_string()}]});
+    for (fields, admits) in [(json!({"permission_overwrites": []}), true), (json!({}), false)] {
+        let channel = with(json!({"id": "2", "type": 0, "guild_id": "1"}), &fields);
+        let server = Http::start([&channel, &json!({"roles": []}), &guild].map(|body| Canned::new(200, body)));
+        let answer = bot_at(&server.url()).look_up(&LookUp::CanView(Id::DiscordChannel(2)), Id::DiscordUser(7)).await;
+        assert_eq!(answer, Ok(admits));
+    }
 }

@@ -70,3 +70,12 @@ async fn people_and_channels_have_addresses() {
     assert_eq!(rig.bot.address_of(rig.channel("staff")).await, Ok(rig.address("staff")));
     assert!(rig.bot.address_of(rig.chat("guild")).await.is_err());
 }
+
+#[tokio::test]
+async fn a_note_is_cut_to_one_message() {
+    let rig = Rig::start().await;
+    let mut feed = rig.connect().await;
+    rig.world.press("ben", "general", &card(&rig, "general").await, "No. 0").unwrap();
+    rig.bot.answer_press(&next_press(&mut feed).await, &PressReply::Note("x".repeat(2001))).await.unwrap();
+    assert_eq!(rig.whispered("ben"), ["x".repeat(2000)]);
+}

@@ -28,7 +28,7 @@ pub(super) fn with_ephemeral(mut reference: Value) -> Value {
     for (pointer, names) in [
         ("/types/Message", "ephemeral_message_id receiver_user"),
         ("/types/BotCommand", "is_ephemeral"),
-        ("/methods/sendMessage", "ephemeral_message_parameters"),
+        ("/methods/sendMessage", "ephemeral_message_parameters receiver_user_id"),
         ("/methods/sendSticker", "ephemeral_message_parameters"),
     ] {
         if let Some(definition) = reference.pointer_mut(pointer) {

@@ -39,6 +39,7 @@ async fn an_administrator_asks_once_whether_the_server_knows_ephemeral_messages(
     assert_eq!(methods(&server), [["getChatMember", PROBE, "sendMessage"], again].concat());
     let bodies = bodies(&server);
     assert_eq!(bodies[2]["ephemeral_message_parameters"], json!({"receiver_user_id": 7}));
+    assert_eq!(bodies[2]["receiver_user_id"], 7, "a server of Bot API 10.2 would post it for everyone");
     assert_eq!(bodies[5], json!({"chat_id": -5, "text": "secret", "receiver_user_id": 7, "ephemeral_message_id": 3}));
 }
 
