@@ -14,6 +14,8 @@ use postern_gate::GateError;
 use postern_policy::Diff;
 use postern_store::StoreError;
 
+use crate::bodies;
+
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
 pub type Result<T, E = ApiError> = std::result::Result<T, E>;
@@ -80,8 +82,15 @@ impl ApiError {
     }
 
     pub(crate) fn too_large() -> Self {
-        let detail = "the body is too large: a policy or a CSV file may have 4 MiB, and most other requests 64 KiB";
+        let detail = "the body is too large: a policy or a CSV file may have 4 MiB, a document 512 KiB, \
+                      and most other requests 64 KiB";
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", detail)
+    }
+
+    fn too_slow() -> Self {
+        let (seconds, rate) = (bodies::GRACE.as_secs(), bodies::SLOWEST_RATE >> 10);
+        let detail = format!("the body came too slowly: it has {seconds} s, and one more for each {rate} KiB");
+        Self::new(StatusCode::REQUEST_TIMEOUT, "too_slow", detail)
     }
 
     pub(crate) fn too_many(what: &str, wait: Duration) -> Self {
@@ -108,6 +117,7 @@ impl ApiError {
     pub(crate) fn from_extractor(error: &actix_web::Error) -> Self {
         match (error.as_error(), error.as_response_error().status_code()) {
             (Some(JsonPayloadError::Deserialize(cause)), _) => Self::bad_json(cause),
+            _ if bodies::is_late(error) => Self::too_slow(),
             (_, StatusCode::PAYLOAD_TOO_LARGE) => Self::too_large(),
             (_, status) if status.is_client_error() => Self::new(status, "bad_request", error),
             _ => Self::internal(error),

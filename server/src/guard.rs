@@ -21,7 +21,10 @@ use prometheus_client::metrics::{
     histogram::{Histogram, exponential_buckets},
 };
 
-use crate::error::{ApiError, Result};
+use crate::{
+    bodies,
+    error::{ApiError, Result},
+};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self' data:; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
@@ -76,10 +79,11 @@ impl Guard {
 /// Refuses what no handler should see, makes every error a problem, sets the security headers and times the request.
 pub async fn watch(
     guard: Data<Guard>,
-    request: ServiceRequest,
+    mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
     let started = Instant::now();
+    let body = bodies::pace(&mut request);
     let mut response = match guard.admit(request.request()) {
         Ok(()) => next.call(request).await?.map_into_boxed_body(),
         Err(refusal) => request.error_response(refusal),
@@ -89,6 +93,9 @@ pub async fn watch(
         response = response.error_response(problem);
     }
     guard.harden(response.headers_mut());
+    if let Some(body) = body {
+        response = body.until_sent(response);
+    }
 
     let route = response.request().match_pattern().unwrap_or_else(|| "other".to_owned());
     let labels = [("route", route), ("status", response.status().as_str().to_owned())];

@@ -3,6 +3,7 @@
 mod account;
 pub mod admin;
 mod auth;
+mod bodies;
 mod config;
 mod dashboard;
 mod download;

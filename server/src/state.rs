@@ -11,6 +11,7 @@ use url::Url;
 use crate::{
     Config,
     auth::{cookies::Cookies, jwt::Signer, platform::PlatformSignIn},
+    bodies::Uploads,
     tenant::{Avatars, Directories, Lanes, SandboxControl},
 };
 
@@ -28,6 +29,7 @@ pub struct State {
     pub sign_ins: Vec<PlatformSignIn>,
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
+    pub uploads: Uploads,
     pub directories: Directories,
     pub avatars: Avatars,
 }
@@ -48,6 +50,7 @@ impl State {
             sign_ins: sign_ins.collect::<Result<_, _>>()?,
             sandbox: gate.sandbox.as_ref().map(|link| SandboxControl::new(link.origin.clone())).transpose()?,
             lanes: Lanes::default(),
+            uploads: Uploads::default(),
             directories: Directories::default(),
             avatars: Avatars::default(),
             gate,

@@ -2,7 +2,7 @@
 
 use postern_chat::{
     PlatformError,
-    kit::{Transport, Undelivered},
+    kit::{Transport, Undelivered, read_up_to},
 };
 use url::Url;
 
@@ -11,18 +11,12 @@ use crate::cdn::is_discords;
 pub(crate) async fn download(transport: &Transport, source: &str, largest: usize) -> Result<Vec<u8>, PlatformError> {
     let url = Url::parse(source).ok().filter(|url| is_discords(url, &transport.origin));
     let url = url.ok_or_else(|| PlatformError::Refused("the attachment is not on one of Discord's hosts".into()))?;
-    let mut response = transport.client.get(url).send().await.map_err(Undelivered::from)?;
+    let response = transport.client.get(url).send().await.map_err(Undelivered::from)?;
     match response.status().as_u16() {
         200 => {}
         status @ (429 | 500..) => return Err(Undelivered::ServerError(status).into()),
         status => return Err(PlatformError::Refused(format!("status {status}"))),
     }
-    let mut bytes = Vec::new();
-    while let Some(piece) = response.chunk().await.map_err(Undelivered::from)? {
-        if bytes.len() + piece.len() > largest {
-            return Err(PlatformError::Refused(format!("the attachment has more than {largest} bytes")));
-        }
-        bytes.extend_from_slice(&piece);
-    }
-    Ok(bytes)
+    let too_large = || PlatformError::Refused(format!("the attachment has more than {largest} bytes"));
+    read_up_to(response, largest).await?.ok_or_else(too_large)
 }

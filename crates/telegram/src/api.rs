@@ -13,7 +13,7 @@ use std::{
 
 use postern_chat::{
     PlatformError, SendError,
-    kit::{Transport, Undelivered, excerpt, retry_after},
+    kit::{Transport, Undelivered, excerpt, read_answer, retry_after},
 };
 use postern_cluster::Cluster;
 use reqwest012::Response;
@@ -105,7 +105,12 @@ impl Api {
         let status = response.status().as_u16();
         // A proxy on the way says it in a header.
         let wait = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
-        self.read(status, wait, response.json().await.unwrap_or_default())
+        let body = read_answer(response).await;
+        let reply = serde_json::from_slice(body.as_deref().unwrap_or_default()).unwrap_or_default();
+        match (self.read(status, wait, reply), body) {
+            (Err(Failure::Unreadable), Err(cause)) => Err(Failure::Undelivered(cause)),
+            (outcome, _) => outcome,
+        }
     }
 
     /// Starts to fetch the file at a path that `getFile` gave.

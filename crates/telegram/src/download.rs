@@ -1,6 +1,9 @@
 //! Fetching the files that people send.
 
-use postern_chat::{PlatformError, kit::Undelivered};
+use postern_chat::{
+    PlatformError,
+    kit::{Undelivered, read_up_to},
+};
 
 use crate::{account::Account, method::Call, wire};
 
@@ -13,20 +16,13 @@ impl Account {
         }
         let path = file.file_path.ok_or_else(|| PlatformError::Refused("it gave no path to the file".into()))?;
 
-        let mut response = self.api.file(&path).await?;
+        let response = self.api.file(&path).await?;
         match response.status().as_u16() {
             200 => {}
             status @ (429 | 500..) => return Err(Undelivered::ServerError(status).into()),
             status => return Err(PlatformError::Refused(format!("status {status}"))),
         }
         // The size that Telegram states is optional, and no promise.
-        let mut bytes = Vec::new();
-        while let Some(piece) = response.chunk().await.map_err(Undelivered::from)? {
-            if bytes.len().saturating_add(piece.len()) > largest {
-                return Err(too_large());
-            }
-            bytes.extend_from_slice(&piece);
-        }
-        Ok(bytes)
+        read_up_to(response, largest).await?.ok_or_else(too_large)
     }
 }

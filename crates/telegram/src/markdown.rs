@@ -47,8 +47,10 @@ pub(crate) fn read(markdown: &str) -> Styled {
 #[derive(Default)]
 struct Writer {
     styled: Styled,
-    /// The index of each open style's span; none where Telegram would not nest it.
-    open: Vec<Option<usize>>,
+    /// For each open style, whether it has a span. It has none where Telegram would not nest it.
+    open: Vec<bool>,
+    /// The indexes of those spans, which are few however deep the nesting is.
+    open_spans: Vec<usize>,
     /// Each open list's next number, if it is numbered.
     lists: Vec<Option<u64>>,
     /// Each open link's start, and its address if that has to be written out.
@@ -134,7 +136,7 @@ impl Writer {
     }
 
     fn open_styles(&self) -> impl Iterator<Item = &Style> {
-        self.open.iter().flatten().filter_map(|&index| self.styled.spans.get(index)).map(|span| &span.style)
+        self.open_spans.iter().filter_map(|&index| self.styled.spans.get(index)).map(|span| &span.style)
     }
 
     fn in_link(&self) -> bool {
@@ -143,17 +145,19 @@ impl Writer {
 
     fn open(&mut self, style: Style) {
         if self.open_styles().any(|open| *open == style) || (style == Style::Code && self.in_link()) {
-            return self.open.push(None);
+            return self.open.push(false);
         }
         let at = self.styled.text.len();
-        self.open.push(Some(self.styled.spans.len()));
+        self.open.push(true);
+        self.open_spans.push(self.styled.spans.len());
         self.styled.spans.push(Span { range: at..at, style });
     }
 
     fn close(&mut self) {
-        let end = self.styled.text.trim_end().len();
-        if let Some(span) = self.open.pop().flatten().and_then(|index| self.styled.spans.get_mut(index)) {
-            span.range.end = end.max(span.range.start);
+        if self.open.pop() == Some(true)
+            && let Some(span) = self.open_spans.pop().and_then(|index| self.styled.spans.get_mut(index))
+        {
+            span.range.end = self.styled.text.trim_end().len().max(span.range.start);
         }
     }
 
@@ -166,7 +170,7 @@ impl Writer {
                 self.links.push((start, None));
             }
             None => {
-                self.open.push(None);
+                self.open.push(false);
                 self.links.push((start, Some(address.to_owned())));
             }
         }

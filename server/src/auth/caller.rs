@@ -93,11 +93,16 @@ pub async fn identify(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
-    match admit(&state, request.request()).await {
-        Ok(Some(caller)) => drop(request.extensions_mut().insert(caller)),
-        Ok(None) => {}
+    let admitted = admit(&state, request.request()).await.and_then(|caller| {
+        let Some(caller) = caller else { return Ok(None) };
+        let upload = state.uploads.admit(request.request(), &caller.user.id);
+        request.extensions_mut().insert(caller);
+        upload
+    });
+    let _upload = match admitted {
+        Ok(upload) => upload,
         Err(error) => return Ok(request.error_response(error)),
-    }
+    };
     Ok(next.call(request).await?.map_into_boxed_body())
 }
 

@@ -9,8 +9,9 @@ use oauth2::{
     PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, StandardRevocableToken, StandardTokenResponse,
     TokenResponse, TokenUrl,
     basic::{BasicErrorResponse, BasicRevocationErrorResponse, BasicTokenIntrospectionResponse, BasicTokenType},
-    reqwest,
+    http, reqwest,
 };
+use postern_chat::kit::{Undelivered, read_answer};
 use postern_policy::{Id, Platform};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -158,7 +159,7 @@ impl PlatformSignIn {
     async fn exchange(&self, code: String, verifier: String) -> Result<Tokens> {
         (self.client.exchange_code(AuthorizationCode::new(code)))
             .set_pkce_verifier(PkceCodeVerifier::new(verifier))
-            .request_async(&self.http)
+            .request_async(&|request| send(self.http.clone(), request))
             .await
             .context("the code was not exchanged")
     }
@@ -186,5 +187,14 @@ impl PlatformSignIn {
 }
 
 async fn fetch<T: DeserializeOwned>(request: reqwest::RequestBuilder) -> Result<T> {
-    Ok(serde_json::from_slice(&request.send().await?.error_for_status()?.bytes().await?)?)
+    Ok(serde_json::from_slice(&read_answer(request.send().await?.error_for_status()?).await?)?)
+}
+
+/// The library's own way to send reads an answer of any size.
+async fn send(client: reqwest::Client, request: oauth2::HttpRequest) -> Result<oauth2::HttpResponse, Undelivered> {
+    let response = client.execute(request.try_into()?).await?;
+    let mut head = http::Response::new(());
+    (*head.status_mut(), *head.headers_mut()) = (response.status(), response.headers().clone());
+    let body = read_answer(response).await?;
+    Ok(head.map(|()| body))
 }

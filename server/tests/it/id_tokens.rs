@@ -9,10 +9,11 @@ use aws_lc_rs::{
 };
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use postern_store::now;
+use postern_test_services::{Canned, Http};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::support::{App, Setup};
+use crate::support::{App, Setup, logged};
 
 fn start_issuer(key: &Ed25519KeyPair) -> String {
     let keys = json!({ "keys": [
@@ -84,4 +85,12 @@ async fn an_id_token_must_be_signed_by_the_issuer_for_us_and_be_fresh() {
     ] {
         assert_eq!(signed_in_by(&app, &token).await, Value::Null, "{fault}");
     }
+}
+
+#[tokio::test]
+async fn an_issuers_endless_answer_is_given_up() {
+    let issuer = Http::start([Canned::Endless]);
+    let app = App::with(Setup { telegram_issuer: Some(issuer.url().parse().unwrap()), ..Setup::default() }).await;
+    assert_eq!(signed_in_by(&app, "code").await, Value::Null);
+    assert!(logged().contains("its answer is larger than 64 MiB"));
 }

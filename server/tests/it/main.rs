@@ -6,6 +6,7 @@ mod activity;
 mod alerts;
 mod approvals;
 mod avatars;
+mod bodies;
 mod bots;
 mod connecting;
 mod data;

@@ -38,6 +38,8 @@ async fn a_schedule_keeps_its_time_zone_and_its_limits(stage: Stage) {
     for (mut arguments, cause) in [
         (json!({"cron": "*/5 * * * *"}), "every 15 minutes"),
         (json!({"cron": "at nine"}), "`cron`"),
+        (json!({"cron": format!("0{} 9 * * *", ",0".repeat(100))}), "1 to 200 characters"),
+        (json!({"cron": "0 9 31 2 *"}), "no time in the future"),
         (json!({"at": "2001-01-01T09:00:00"}), "has passed"),
         (json!({"at": "2099-03-29T01:30:00"}), "skip that time"),
         (json!({"at": "2099-01-01T09:00:00", "time_zone": "Mars"}), "`time_zone`"),

@@ -1,9 +1,11 @@
-//! What the adapters share and nobody else needs.
+//! What is shared by those who call a platform.
 
+mod body;
 mod command;
 mod http;
 mod pace;
 
+pub use body::{LARGEST_ANSWER, read_answer, read_up_to};
 pub use command::Slash;
 pub use http::{Transport, Undelivered, excerpt};
 pub use pace::{FAILURES_UNTIL_DEGRADED, acquire, back_off, gate, now_ms, retry_after};

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
+use postern_chat::kit::LARGEST_ANSWER;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 use serenity::constants::{GATEWAY_VERSION, Opcode};
@@ -13,7 +14,7 @@ use tokio::{
     net::TcpStream,
     time::{Instant, sleep_until, timeout},
 };
-use tokio_websockets::{ClientBuilder, Connector, MaybeTlsStream, Message, WebSocketStream};
+use tokio_websockets::{ClientBuilder, Connector, Error, Limits, MaybeTlsStream, Message, WebSocketStream};
 use url::Url;
 
 const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
@@ -30,6 +31,8 @@ pub(super) enum End {
     Closed(u16),
     Dropped,
     Silent,
+    /// A frame was past the limit. A resume would bring it again.
+    Oversized,
     /// Discord asks for a new socket.
     Reconnect,
     InvalidSession {
@@ -81,6 +84,7 @@ impl Socket {
         let mut url = Url::parse(url).map_err(|error| unreachable(&error))?;
         url.set_query(Some(&format!("v={GATEWAY_VERSION}&encoding=json")));
         let client = ClientBuilder::new().uri(url.as_str()).map_err(|error| unreachable(&error))?.connector(tls);
+        let client = client.limits(Limits::default().max_payload_len(Some(LARGEST_ANSWER)));
         let connected = timeout(OPEN_TIMEOUT, client.connect()).await.map_err(|error| unreachable(&error))?;
         let (mut stream, _) = connected.map_err(|error| unreachable(&error))?;
 
@@ -158,7 +162,11 @@ impl Socket {
 }
 
 async fn read(stream: &mut WebSocketStream<MaybeTlsStream<TcpStream>>) -> Result<Frame, End> {
-    while let Some(Ok(message)) = stream.next().await {
+    while let Some(message) = stream.next().await {
+        let message = message.map_err(|error| match error {
+            Error::PayloadTooLong { .. } => End::Oversized,
+            _ => End::Dropped,
+        })?;
         if let Some((code, _)) = message.as_close() {
             return Err(End::Closed(code.into()));
         }

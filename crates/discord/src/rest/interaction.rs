@@ -1,6 +1,6 @@
 //! Answering an interaction. Its own token is the credential, and the bot's limits do not apply.
 
-use postern_chat::kit::{Undelivered, acquire};
+use postern_chat::kit::{Undelivered, acquire, read_answer};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use serenity::model::id::InteractionId;
@@ -37,11 +37,11 @@ impl Rest {
         let outgoing = request.build(&self.shared.transport).map_err(Undelivered::from)?;
         let response = outgoing.send().await.map_err(Undelivered::from)?;
         let (status, headers) = (response.status(), response.headers().clone());
-        let body = response.bytes().await.unwrap_or_default();
+        let body = read_answer(response).await.unwrap_or_default();
         // A refusal counts towards a ban all the same.
         self.limiter.learn(counted_as, status.as_u16(), &headers, &body).await;
         if status.is_success() {
-            return Ok(body.into());
+            return Ok(body);
         }
         Err(match Failure::new(status.as_u16(), &body, token) {
             Failure::BadToken => {

@@ -8,7 +8,7 @@ mod request;
 
 use std::{sync::Arc, time::Duration};
 
-use postern_chat::kit::Undelivered;
+use postern_chat::kit::{Undelivered, read_answer};
 use reqwest012::{
     Method,
     header::{AUTHORIZATION, HeaderValue},
@@ -112,11 +112,11 @@ impl Rest {
             self.revoked.cancel();
         }
         // The status alone settles whether a message arrived.
-        let body = response.bytes().await;
+        let body = read_answer(response).await;
         self.limiter.learn(request, status, &headers, body.as_deref().unwrap_or_default()).await;
         match status {
-            200..300 if request.method == Method::GET => Ok(body.map_err(Undelivered::from)?.into()),
-            200..300 => Ok(body.unwrap_or_default().into()),
+            200..300 if request.method == Method::GET => Ok(body?),
+            200..300 => Ok(body.unwrap_or_default()),
             _ => {
                 let failure = Failure::new(status, &body.unwrap_or_default(), &self.token);
                 if status == 403 {

@@ -12,6 +12,7 @@ mod gaps;
 mod guilds;
 mod hierarchy;
 mod inspect;
+mod limits;
 #[path = "../../../chat/tests/shared/log.rs"]
 mod log;
 mod look_ups;

@@ -1,7 +1,10 @@
 use futures_util::{SinkExt, StreamExt};
 use postern_test_services::{Canned, Http};
 use serde_json::{Value, json};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpStream},
+};
 use tokio_websockets::{Message, ServerBuilder, WebSocketStream};
 
 use crate::rig::{Feed, bot_at, soon, with};
@@ -33,6 +36,11 @@ impl Peer {
 
     pub async fn send(&mut self, frame: Value) {
         self.socket.send(Message::text(frame.to_string())).await.unwrap();
+    }
+
+    /// Sends the head of a text frame of this length, and none of its text.
+    pub async fn announce(&mut self, length: u64) {
+        self.socket.get_mut().write_all(&[&[0x81, 127], &length.to_be_bytes()[..]].concat()).await.unwrap();
     }
 
     pub async fn dispatch(&mut self, name: &str, data: Value) {

@@ -1,4 +1,5 @@
 use postern_chat::{Attachment, PlatformError};
+use postern_policy::Id;
 use postern_sandbox::Say;
 use postern_test_services::{Canned, Http};
 use serde_json::json;
@@ -39,4 +40,11 @@ async fn a_failed_download_ends_and_does_not_tell_the_token() {
 async fn a_files_path_stays_below_the_bots_files() {
     let (_, server) = download("../../a?b#c", Canned::new(200, "")).await;
     assert_eq!(server.requests()[1].line, "GET /file/bot42:s3cret/a%3Fb%23c");
+}
+
+#[tokio::test]
+async fn an_endless_answer_is_given_up() {
+    let server = Http::start([Canned::Endless]);
+    let error = bot_at(&server.url()).sender_status(Id::TelegramChat(-5), Id::TelegramUser(7)).await.unwrap_err();
+    assert!(error.to_string().contains("larger than 64 MiB"), "{error}");
 }

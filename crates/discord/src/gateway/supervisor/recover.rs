@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use postern_chat::{
     Signal, State, Status,
-    kit::{FAILURES_UNTIL_DEGRADED, back_off},
+    kit::{FAILURES_UNTIL_DEGRADED, LARGEST_ANSWER, back_off},
 };
 
 use super::{Supervisor, content_intent};
@@ -33,7 +33,12 @@ impl Supervisor {
 
         let is_loop = self.session.is_some() && self.failed_resumes >= FAILURES_UNTIL_DEGRADED;
         if is_loop
-            || matches!(end, End::InvalidSession { resumable: false } | End::Closed(4003 | 4007 | 4009 | 4011 | 4014))
+            || matches!(
+                end,
+                End::InvalidSession { resumable: false }
+                    | End::Oversized
+                    | End::Closed(4003 | 4007 | 4009 | 4011 | 4014)
+            )
         {
             self.session = None;
         }
@@ -43,6 +48,9 @@ impl Supervisor {
             End::Silent => findings::zombie(),
             End::Closed(code) => findings::connection_lost(&format!("close code {code}")),
             End::Dropped => findings::connection_lost("it was cut"),
+            End::Oversized => {
+                findings::connection_lost(&format!("a frame was larger than {} MiB", LARGEST_ANSWER >> 20))
+            }
             End::Reconnect => findings::connection_lost("Discord asked for a new one"),
             End::InvalidSession { .. } => findings::connection_lost("the session is no longer valid"),
         };

@@ -15,6 +15,7 @@ use super::{Attempt, Job, Output, checked_text, failed, forbidden, listing};
 use crate::{Schedule, Standing, run::Run, schedule::next_time};
 
 const LONGEST_PROMPT: usize = 2_000;
+const LONGEST_PATTERN: usize = 200;
 
 impl Run<'_> {
     pub(super) async fn create_schedule(
@@ -34,7 +35,9 @@ impl Run<'_> {
         let zone: Tz =
             time_zone.parse().map_err(|_| failed("`time_zone` is a name such as `Europe/Lisbon` or `UTC`"))?;
         let due_at = match (&cron, at) {
-            (Some(pattern), None) => next_time(pattern, zone).map_err(failed)?,
+            (Some(pattern), None) => {
+                next_time(checked_text("cron", pattern, LONGEST_PATTERN)?, zone).map_err(failed)?
+            }
             (None, Some(at)) => local_time(&at, zone)?,
             _ => return Err(failed("give either `cron` or `at`")),
         };
