@@ -5,6 +5,8 @@ use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser};
 use super::{Style, table};
 
 const LONGEST_LANGUAGE: usize = 32;
+/// The parser fills every short row up, so a few kilobytes could become millions of cells.
+const MOST_CELLS: usize = 50_000;
 
 /// Stands for a horizontal rule, which neither platform draws.
 pub const RULE: &str = "———";
@@ -22,8 +24,16 @@ pub struct Events<'a> {
 
 /// Starts reading `markdown`.
 pub fn parse(markdown: &str) -> Events<'_> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    options.set(Options::ENABLE_TABLES, most_cells(markdown) <= MOST_CELLS);
     Events { source: markdown, inner: Parser::new_ext(markdown, options).into_offset_iter() }
+}
+
+/// No fewer than all its tables can have: any line could be a row as wide as the widest rule under a header.
+fn most_cells(markdown: &str) -> usize {
+    let lines = || markdown.split(['\n', '\r']).filter(|line| !line.is_empty());
+    let columns = lines().map(|line| line.split('|').filter(|cell| cell.contains(['-', ':'])).count()).max();
+    columns.unwrap_or(0).saturating_mul(lines().count())
 }
 
 impl<'a> Iterator for Events<'a> {

@@ -27,6 +27,12 @@ fn a_table_becomes_a_code_block() {
 }
 
 #[test]
+fn a_table_that_would_be_filled_up_to_megabytes_stays_as_it_is_written() {
+    let table = format!("{}\n{}\n{}", "a|".repeat(400), "-|".repeat(400), "b\n".repeat(600));
+    assert_eq!(render(&table).join("\n"), table.trim_end());
+}
+
+#[test]
 fn fences_that_discord_would_misread_are_made_regular() {
     assert_eq!(render("```py\nopen"), ["```py\nopen\n```"]);
     assert_eq!(render("1. a\n   ~~~sh\n   ls\n   ~~~\n2. b"), ["1. a\n```sh\nls\n```\n2. b"]);
