@@ -13,7 +13,7 @@ RELEASE := $(CARGO_TARGET_DIR)/release
 PARTS ?= compare round-trips scaling idle soak
 BENCH := --manifest-path tests/bench/Cargo.toml
 
-.PHONY: run install lint test chaos bench services
+.PHONY: run install lint test chaos fuzz bench services
 
 run:
 	$(CARGO) build --locked --package postern
@@ -30,6 +30,7 @@ dist:
 lint:
 	cargo fmt --check
 	cargo fmt --check $(BENCH)
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked $(BENCH) --all-targets -- -D warnings
 
@@ -37,6 +38,9 @@ test: services
 	$(CARGO) test --locked --workspace --no-fail-fast
 	cd tests/clients && npm ci --no-audit --no-fund && POSTERN_BIN="$(POSTERN)" npm test
 	cd tests/browser && npm ci --no-audit --no-fund && POSTERN_BIN="$(POSTERN)" npm test
+
+fuzz:
+	fuzz/run $(TARGETS)
 
 chaos: export POSTERN_CHAOS_ROUNDS ?= 10
 chaos: export POSTERN_CHAOS_SEED ?= $(shell date +%s)
