@@ -72,7 +72,7 @@ impl Scene<'_> {
             for effect in [Effect::Cut, Effect::Status(502), limit] {
                 world.inject(Fault::new(Target::Send, effect).bot(bot).times(1)).unwrap();
                 world.say("ada", &dm, &format!("after {effect:?}")).unwrap();
-                tenant.reply_with(&dm, &format!("{effect:?}")[..3]).await;
+                tenant.reply_with(&dm, format!("{effect:?}").get(..3).unwrap()).await;
             }
             world.inject(Fault::new(Target::Send, Effect::Status(403)).bot(bot)).unwrap();
             world.say("ada", &dm, "refused").unwrap();
