@@ -128,17 +128,15 @@ impl Run<'_> {
     ) -> Result<(Vec<Entry>, usize)> {
         let (store, conversation, origin) = (&self.turn.gate.store, to_json(self.talks_in()), self.origin());
         let lines = store.lines_besides(&self.turn.hold.claimant.fence, &conversation, &self.task.id).await?;
-        let sources_of = |traced: &Traced| {
-            let message = traced.message.as_deref().map(|id| Source::message(&conversation, id));
-            sources::read(traced.sources.as_deref()).into_iter().chain(message).chain([origin.clone()]).collect()
+        let drawn_on = |traced: &Traced| {
+            sources::read(traced.sources.as_deref()).into_iter().chain([origin.clone()]).collect::<Sources>()
         };
         let (mut entries, mut left_out) = (Vec::new(), 0);
-        let traced: Vec<Sources> = lines.iter().map(sources_of).collect();
-        // A deletion here takes its line out at once, so only the other sources are asked about.
-        let barred = audience
-            .bars(&traced.iter().flatten().filter(|it| !it.is_message_of(&conversation)).cloned().collect())
-            .await?;
-        for (Traced { line, .. }, sources) in lines.into_iter().zip(traced) {
+        let traced: Vec<_> = lines.iter().map(drawn_on).collect();
+        // A deletion takes its own line out at once, so a line's own message is not asked about.
+        let barred = audience.bars(&traced.iter().flatten().cloned().collect()).await?;
+        for (Traced { line, message, .. }, mut sources) in lines.into_iter().zip(traced) {
+            sources.extend(message.map(|id| Source::message(&conversation, &id)));
             if !sources.is_disjoint(&barred) {
                 let leaves_a_gap = line.sender.is_none() && matches!(entries.last(), Some(Entry::User { .. }));
                 entries.extend(leaves_a_gap.then(|| Entry::Assistant { text: LEFT_OUT.to_owned(), calls: Vec::new() }));
