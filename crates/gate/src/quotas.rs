@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chrono::{Datelike, Utc};
+use futures_util::future::join_all;
 use postern_cluster::{Budget, Rate};
 use postern_policy::{BudgetScope, Event, Ruling};
 use postern_store::{DAY, HOUR, now, usage::Spent};
@@ -86,11 +87,12 @@ impl Gate {
     pub async fn count_tokens(&self, tenant: &str, spent: &Spent) {
         let mut periods = periods().to_vec();
         periods.dedup();
+        let mut keys = Vec::new();
         for scope in scopes(&spent.bot, &spent.chat) {
-            for &since in &periods {
-                self.cluster.add(&tokens_key(tenant, scope, since), spent.tokens.into()).await;
-            }
+            keys.extend(periods.iter().map(|&since| tokens_key(tenant, scope, since)));
         }
+        // Side by side, they take one round trip.
+        join_all(keys.iter().map(|key| self.cluster.add(key, spent.tokens.into()))).await;
         self.metrics.tokens.inc_by(spent.tokens.into());
     }
 

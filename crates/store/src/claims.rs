@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use sea_orm::{ConnectionTrait, Value};
+use sea_orm::{ConnectionTrait, QueryResult, Value};
 
 use crate::{Result, Store, StoreError, workers::ALIVE};
 
@@ -37,7 +37,7 @@ pub struct Claimant {
 
 impl Store {
     /// Claims the row `seq` of the inbox or outbox, and sets `also` with it, whose values start at `$8`.
-    /// False if the row is finished or someone else is still at it.
+    /// It gives the row, or `None` if that is finished or someone else is still at it.
     pub(crate) async fn claim(
         &self,
         table: &str,
@@ -45,18 +45,20 @@ impl Store {
         claimant: &Claimant,
         longest: Duration,
         (also, also_values): (&str, Vec<Value>),
-    ) -> Result<bool> {
+    ) -> Result<Option<QueryResult>> {
         let update = format!(
             "UPDATE {table} SET claim = $5, claimed_by = $6, claimed_until = {{now}} + $7 {also}
             WHERE seq = $4 AND bot_id = $1 AND state = 'waiting' AND EXISTS ({HOLDS_SLOT})
-                AND (claim IS NULL OR claim = $5 OR claimed_until < {{now}} OR claimed_by NOT IN ({ALIVE}))"
+                AND (claim IS NULL OR claim = $5 OR claimed_until < {{now}} OR claimed_by NOT IN ({ALIVE}))
+            RETURNING *"
         );
         let longest = i64::try_from(longest.as_millis()).unwrap_or(crate::DAY);
         let values = [seq.into(), (&claimant.token).into(), (&claimant.worker).into(), longest.into()];
-        if self.change(&update, claimant.fence.values_and(values.into_iter().chain(also_values))).await? > 0 {
-            return Ok(true);
+        let update = self.sql(&update, claimant.fence.values_and(values.into_iter().chain(also_values)));
+        if let Some(row) = self.write_shared(update).await? {
+            return Ok(Some(row));
         }
         let holds = self.reader.query_one_raw(self.sql(HOLDS_SLOT, claimant.fence.values_and([]))).await?;
-        holds.map(|_| false).ok_or(StoreError::Fenced)
+        holds.map(|_| None).ok_or(StoreError::Fenced)
     }
 }

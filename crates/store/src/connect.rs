@@ -4,18 +4,18 @@ use std::{sync::Arc, time::Duration};
 
 use postern_migrations::Migrator;
 use sea_orm::{
-    ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
+    ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
     SqliteTransactionMode, Statement, TransactionOptions, TransactionTrait, Value,
     sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous},
 };
 use sea_orm_migration::MigratorTrait;
 
-use crate::{Keys, Result, StoreError};
+use crate::{Keys, Result, StoreError, shared_commits};
 
 const POSTGRES_CONNECTIONS: u32 = 10;
 const POSTGRES_SEARCHERS: u32 = 4;
 const SQLITE_READERS: u32 = 2;
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Any number would do, as long as every release uses the same.
 pub(crate) const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
 
@@ -29,6 +29,8 @@ pub struct Store {
     pub(crate) searcher: DatabaseConnection,
     /// For heartbeats, so that a busy worker does not look dead.
     pub(crate) pulse: DatabaseConnection,
+    /// The way to SQLite's writer for those who can share a commit.
+    pub(crate) sharers: Option<shared_commits::Queue>,
     pub(crate) keys: Arc<Keys>,
 }
 
@@ -54,7 +56,9 @@ impl Store {
             }
             _ => return Err(StoreError::BadUrl),
         };
-        let store = Self { reader, writer, searcher, pulse, keys: Arc::new(keys) };
+        let sharers =
+            (writer.get_database_backend() == DbBackend::Sqlite).then(|| shared_commits::start(writer.clone()));
+        let store = Self { reader, writer, searcher, pulse, sharers, keys: Arc::new(keys) };
         store.migrate().await?;
         store.check_key().await?;
         Ok(store)
@@ -82,9 +86,7 @@ impl Store {
 
     /// Starts a write transaction. Await nothing but its own queries until it ends.
     pub(crate) async fn begin(&self) -> Result<DatabaseTransaction> {
-        let mode = (!self.is_postgres()).then_some(SqliteTransactionMode::Immediate);
-        let options = TransactionOptions { sqlite_transaction_mode: mode, ..Default::default() };
-        Ok(self.writer.begin_with_options(options).await?)
+        Ok(begin_on(&self.writer).await?)
     }
 
     /// A statement with `$1` placeholders, in which `{now}` is the database's clock: the one that all workers share.
@@ -97,6 +99,15 @@ impl Store {
         Ok(self.writer.execute_raw(self.sql(text, values)).await?.rows_affected())
     }
 
+    /// Reads a row by its key, for every message. A built query binds a limit, so SQLite would plan it each time.
+    pub(crate) async fn read_one<E: EntityTrait>(
+        &self,
+        text: &str,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<Option<E::Model>> {
+        Ok(E::find().from_raw_sql(self.sql(text, values)).one(&self.reader).await?)
+    }
+
     /// Reads one count or sum.
     pub(crate) async fn total(&self, text: &str, values: impl IntoIterator<Item = Value>) -> Result<u64> {
         let row = self.reader.query_one_raw(self.sql(text, values)).await?;
@@ -107,6 +118,11 @@ impl Store {
     pub(crate) fn is_postgres(&self) -> bool {
         self.writer.get_database_backend() == DbBackend::Postgres
     }
+}
+
+pub(crate) async fn begin_on(writer: &DatabaseConnection) -> Result<DatabaseTransaction, DbErr> {
+    let mode = (writer.get_database_backend() == DbBackend::Sqlite).then_some(SqliteTransactionMode::Immediate);
+    writer.begin_with_options(TransactionOptions { sqlite_transaction_mode: mode, ..Default::default() }).await
 }
 
 /// Puts the database's clock in the place of `{now}`.
@@ -133,6 +149,8 @@ fn sqlite(url: &str, connections: u32) -> ConnectOptions {
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(LONGEST_WAIT)
+            // Or the journal of a shared commit's savepoints would go to a file.
+            .pragma("temp_store", "MEMORY")
     });
     options
 }

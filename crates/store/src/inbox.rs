@@ -1,6 +1,6 @@
 //! Admitted messages, from their arrival until their turn.
 
-use sea_orm::{FromQueryResult, QueryOrder, QuerySelect, entity::prelude::*};
+use sea_orm::{FromQueryResult, Statement, entity::prelude::*};
 
 use crate::{Fence, Result, Store, StoreError, decisions, now};
 
@@ -85,7 +85,7 @@ const WAITING: &str = "SELECT bot_id, shard, conversation, 1 AS inbox, 0 AS outb
 impl Store {
     /// Commits messages, their decisions and the cursor past them, all or none.
     pub async fn take_in(&self, source: Source<'_>, arrivals: &[Arrival]) -> Result<Vec<Taken>> {
-        let transaction = self.begin().await?;
+        let transaction = self.begin_shared().await?;
         let (bot, shard) = match source {
             Source::Webhook(bot) => (bot, 0),
             Source::Slot { fence, cursor } => {
@@ -100,7 +100,7 @@ impl Store {
         };
         let mut taken = Vec::with_capacity(arrivals.len());
         for arrival in arrivals {
-            taken.push(self.enqueue(&transaction, bot, shard, arrival).await?);
+            taken.push(self.enqueue(&*transaction, bot, shard, arrival).await?);
         }
         transaction.commit().await?;
         Ok(taken)
@@ -141,11 +141,18 @@ impl Store {
 
     /// The first messages that wait in a conversation.
     pub async fn waiting_messages(&self, fence: &Fence, conversation: &str, limit: u64) -> Result<Vec<Model>> {
-        let waiting = Entity::find()
-            .filter(Column::State.eq("waiting"))
-            .filter(Column::BotId.eq(&fence.bot_id))
-            .filter(Column::Conversation.eq(conversation));
-        Ok(waiting.order_by_asc(Column::Seq).limit(limit).all(&self.reader).await?)
+        Ok(Entity::find()
+            .from_raw_sql(self.first_waiting("inbox", fence, conversation, limit))
+            .all(&self.reader)
+            .await?)
+    }
+
+    /// The limit is written out, since SQLite plans a statement anew each time that one is bound.
+    pub(crate) fn first_waiting(&self, table: &str, fence: &Fence, conversation: &str, limit: u64) -> Statement {
+        let select = format!(
+            "SELECT * FROM {table} WHERE state = 'waiting' AND bot_id = $1 AND conversation = $2 ORDER BY seq LIMIT {limit}"
+        );
+        self.sql(&select, [(&fence.bot_id).into(), conversation.into()])
     }
 
     /// The conversations that have work in the slots that `worker` holds.

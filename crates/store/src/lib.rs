@@ -35,6 +35,7 @@ mod retention;
 pub mod revisions;
 mod rotation;
 mod seal;
+mod shared_commits;
 pub mod slots;
 pub mod sources;
 pub mod tasks;

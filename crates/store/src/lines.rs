@@ -81,10 +81,12 @@ impl Store {
             let unhear = "UPDATE chat_log SET overheard = FALSE WHERE bot_id = $1 AND conversation = $2 AND overheard";
             db.execute_raw(self.sql(unhear, [bot.into(), conversation.into()])).await?;
         }
-        let trim = "DELETE FROM lines WHERE bot_id = $1 AND conversation = $2 AND seq <=
-            (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET $3)";
         let kept = if finish.forget { 0 } else { KEPT };
-        db.execute_raw(self.sql(trim, [bot.into(), conversation.into(), kept.into()])).await?;
+        let trim = format!(
+            "DELETE FROM lines WHERE bot_id = $1 AND conversation = $2 AND seq <=
+            (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET {kept})"
+        );
+        db.execute_raw(self.sql(&trim, [bot.into(), conversation.into()])).await?;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sea_orm::{QueryOrder, entity::prelude::*};
+use sea_orm::{FromQueryResult, entity::prelude::*};
 
 use crate::{Claimant, Fence, Result, Store, now, random_hex, storable};
 
@@ -126,11 +126,7 @@ impl Store {
 
     /// The reply that is next in a conversation.
     pub async fn next_reply(&self, fence: &Fence, conversation: &str) -> Result<Option<Model>> {
-        let waiting = Entity::find()
-            .filter(Column::State.eq("waiting"))
-            .filter(Column::BotId.eq(&fence.bot_id))
-            .filter(Column::Conversation.eq(conversation));
-        Ok(waiting.order_by_asc(Column::Seq).one(&self.reader).await?)
+        Ok(Entity::find().from_raw_sql(self.first_waiting("outbox", fence, conversation, 1)).one(&self.reader).await?)
     }
 
     /// Claims a reply for one attempt, and gives it as it stood before. From here on it counts as possibly
@@ -138,10 +134,8 @@ impl Store {
     pub async fn claim_reply(&self, claimant: &Claimant, seq: i64, longest: Duration) -> Result<Option<Model>> {
         let started = now();
         let also = (", unsure_since = COALESCE(unsure_since, $8)", vec![started.into()]);
-        if !self.claim("outbox", seq, claimant, longest, also).await? {
-            return Ok(None);
-        }
-        let claimed = Entity::find_by_id(seq).one(&self.reader).await?;
+        let claimed = self.claim("outbox", seq, claimant, longest, also).await?;
+        let claimed = claimed.map(|row| Model::from_query_result(&row, "")).transpose()?;
         Ok(claimed.map(|reply| Model { unsure_since: reply.unsure_since.filter(|since| *since != started), ..reply }))
     }
 
@@ -162,6 +156,6 @@ impl Store {
         let note = note.map(|note| storable(note));
         let values =
             [reply.seq.into(), (&claimant.token).into(), state.into(), note.into(), still_sure.into(), doubts.into()];
-        self.change(update, values).await.map(drop)
+        self.write_shared(self.sql(update, values)).await.map(drop)
     }
 }

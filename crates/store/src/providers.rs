@@ -92,7 +92,11 @@ impl Store {
 
     /// One of a tenant's own providers.
     pub async fn own_provider(&self, tenant: &str, name: &str) -> Result<Option<Model>> {
-        Ok(Entity::find_by_id((tenant.to_owned(), name.to_owned())).one(&self.reader).await?)
+        self.read_one::<Entity>(
+            "SELECT * FROM providers WHERE tenant_id = $1 AND name = $2",
+            [tenant.into(), name.into()],
+        )
+        .await
     }
 
     /// A provider's key, unsealed.

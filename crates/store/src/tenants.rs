@@ -61,7 +61,7 @@ impl Store {
 
     /// One tenant.
     pub async fn tenant(&self, tenant: &str) -> Result<Option<Model>> {
-        Ok(Entity::find_by_id(tenant).one(&self.reader).await?)
+        self.read_one::<Entity>("SELECT * FROM tenants WHERE id = $1", [tenant.into()]).await
     }
 
     /// Every tenant, oldest first, for staff.

@@ -72,7 +72,7 @@ pub struct Fate {
 impl Store {
     /// Claims the turn that starts with the message `seq`. False if someone else has it, or had it.
     pub async fn claim_turn(&self, claimant: &Claimant, seq: i64, longest: Duration) -> Result<bool> {
-        self.claim("inbox", seq, claimant, longest, ("", Vec::new())).await
+        Ok(self.claim("inbox", seq, claimant, longest, ("", Vec::new())).await?.is_some())
     }
 
     /// Ends the claimed turn over `messages` in one commit. False, with nothing written, if the claim was lost.
@@ -90,7 +90,7 @@ impl Store {
             Ending::Done => None,
             Ending::Failed(note) | Ending::Dropped(note) => Some(storable(note)),
         };
-        let transaction = self.begin().await?;
+        let transaction = self.begin_shared().await?;
         let close = "UPDATE inbox SET state = $4, note = $5, turn = $2, payload = ''
             WHERE seq = $1 AND state = 'waiting' AND (seq <> $2 OR claim = $3)";
         for &seq in messages {
@@ -99,26 +99,26 @@ impl Store {
                 return Ok(false);
             }
         }
-        self.extend_conversation(&transaction, tenant, bot, finish).await?;
+        self.extend_conversation(&*transaction, tenant, bot, finish).await?;
         let origin = Origin { tenant, bot, shard: claimant.fence.shard, turn };
         let (mut reply_to, mut replaces) = (finish.reply_to.as_deref(), finish.replaces.as_deref());
         let conversation = finish.route.as_ref().unwrap_or(&finish.conversation);
         for chunk in &finish.chunks {
             let (reply_to, replaces) = (reply_to.take(), replaces.take());
-            self.queue(&transaction, origin, Queued { conversation, chunk, reply_to, replaces, card: None }).await?;
+            self.queue(&*transaction, origin, Queued { conversation, chunk, reply_to, replaces, card: None }).await?;
         }
         if let Some(card) = finish.card.as_deref() {
-            self.queue(&transaction, origin, Queued { conversation, card: Some(card), ..Queued::default() }).await?;
+            self.queue(&*transaction, origin, Queued { conversation, card: Some(card), ..Queued::default() }).await?;
         }
         for note in &finish.notes {
-            self.queue_chunks(&transaction, origin, note).await?;
+            self.queue_chunks(&*transaction, origin, note).await?;
         }
         if let Some(rest) = &finish.task {
-            self.rest_task(&transaction, origin, rest).await?;
+            self.rest_task(&*transaction, origin, rest).await?;
         }
-        self.count_turn(&transaction, turn).await?;
+        self.count_turn(&*transaction, turn).await?;
         if let Some(spent) = &finish.spent {
-            self.add_usage(&transaction, tenant, spent).await?;
+            self.add_usage(&*transaction, tenant, spent).await?;
         }
         transaction.commit().await?;
         Ok(true)

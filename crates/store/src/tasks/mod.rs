@@ -134,7 +134,11 @@ pub struct Filter {
 impl Store {
     /// One of a tenant's tasks.
     pub async fn task(&self, tenant: &str, id: &str) -> Result<Option<Model>> {
-        Ok(Entity::find_by_id(storable(id)).filter(Column::TenantId.eq(tenant)).one(&self.reader).await?)
+        self.read_one::<Entity>(
+            "SELECT * FROM tasks WHERE id = $1 AND tenant_id = $2",
+            [storable(id).into(), tenant.into()],
+        )
+        .await
     }
 
     /// A tenant's tasks, newest first.

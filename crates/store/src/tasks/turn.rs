@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use sea_orm::{IntoActiveModel, entity::prelude::*};
 
-use super::{Column, Entity, Model, Progress, State};
+use super::{Entity, Model, Progress, State};
 use crate::{
-    Claimant, Result, Store, StoreError, cards::Raised, intents::Intent, json, now, outbox::Origin, storable,
-    usage::Spent,
+    Claimant, Result, Store, StoreError, cards::Raised, intents::Intent, json, now, outbox::Origin,
+    shared_commits::Share, storable, usage::Spent,
 };
 
 /// A claimed turn. Each write for its task checks the claim, and renews it.
@@ -44,8 +44,8 @@ pub enum Begun {
 impl Store {
     /// The task that a turn started, if a worker has been at this turn before.
     pub async fn task_of_turn(&self, hold: Hold<'_>) -> Result<Option<Model>> {
-        let own = Entity::find().filter(Column::BotId.eq(&hold.claimant.fence.bot_id));
-        Ok(own.filter(Column::Turn.eq(hold.turn)).one(&self.reader).await?)
+        let values = [(&hold.claimant.fence.bot_id).into(), hold.turn.into()];
+        self.read_one::<Entity>("SELECT * FROM tasks WHERE bot_id = $1 AND turn = $2", values).await
     }
 
     /// Adds a task.
@@ -54,7 +54,7 @@ impl Store {
             [&task.requester_name, &task.place, &task.title].map(|text| storable(text));
         let row = Model { requester_name, place, title, ..task.clone() }.into_active_model();
         let transaction = self.holding(hold).await?;
-        Entity::insert(row).exec_without_returning(&transaction).await?;
+        Entity::insert(row).exec_without_returning(&*transaction).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -77,9 +77,9 @@ impl Store {
         let update = "UPDATE tasks SET progress = $2, tokens = tokens + $3, updated_at = $4 WHERE id = $1 RETURNING *";
         let tokens = i64::from(spent.map_or(0, |spent| spent.tokens));
         let update = self.sql(update, [(&task.id).into(), json(progress).into(), tokens.into(), now().into()]);
-        let saved = Entity::find().from_raw_sql(update).one(&transaction).await?;
+        let saved = Entity::find().from_raw_sql(update).one(&*transaction).await?;
         if let Some(spent) = spent {
-            self.add_usage(&transaction, &task.tenant_id, spent).await?;
+            self.add_usage(&*transaction, &task.tenant_id, spent).await?;
         }
         transaction.commit().await?;
         Ok(saved)
@@ -109,7 +109,7 @@ impl Store {
         if transaction.execute_raw(self.sql(update, values)).await?.rows_affected() == 0 {
             return Ok(Begun::Outdated);
         }
-        if !self.insert_intent(&transaction, intent).await? {
+        if !self.insert_intent(&*transaction, intent).await? {
             return Ok(Begun::Busy);
         }
         transaction.commit().await?;
@@ -145,8 +145,8 @@ impl Store {
     }
 
     /// Starts a transaction that holds the turn's claim. A worker that lost the claim is [`StoreError::Fenced`].
-    async fn holding(&self, hold: Hold<'_>) -> Result<sea_orm::DatabaseTransaction> {
-        let transaction = self.begin().await?;
+    async fn holding(&self, hold: Hold<'_>) -> Result<Share> {
+        let transaction = self.begin_shared().await?;
         let renew = "UPDATE inbox SET claimed_until = {now} + $3 WHERE seq = $1 AND claim = $2 AND state = 'waiting'";
         let longest = i64::try_from(hold.longest.as_millis()).unwrap_or(crate::HOUR);
         let renew = self.sql(renew, [hold.turn.into(), (&hold.claimant.token).into(), longest.into()]);

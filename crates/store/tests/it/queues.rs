@@ -1,5 +1,6 @@
-use std::time::Duration;
+use std::{collections::BTreeSet, future::poll_fn, task::Poll, time::Duration};
 
+use futures_util::future::join_all;
 use postern_store::{
     Claimant, DAY, StoreError, bots,
     decisions::Filter,
@@ -17,6 +18,7 @@ use crate::support::{Db, MINUTE, arrival};
 on_both_databases!(
     a_redelivery_adds_neither_a_message_nor_a_decision,
     one_sender_cannot_fill_a_conversations_queue,
+    writes_that_come_together_stand_or_fall_alone,
     a_turn_outlives_its_slot_but_not_its_worker,
     a_reply_is_unsure_only_after_an_attempt_that_may_have_arrived,
     a_conversation_keeps_its_newest_lines_whatever_they_hold,
@@ -60,6 +62,48 @@ async fn one_sender_cannot_fill_a_conversations_queue(db: Db) {
     flood.push(arrival(&bot, "other", "ben"));
     let taken = db.bring(&holder, "2", &flood).await.unwrap();
     assert_eq!(taken.last_chunk(), Some(&[Taken::New, Taken::QueueFull, Taken::New]));
+}
+
+async fn writes_that_come_together_stand_or_fall_alone(db: Db) {
+    let bot = db.new_bot(1).await;
+    let holder = db.take("first").await.unwrap();
+    let is_sound = |number: &usize| !number.is_multiple_of(3);
+    let outcomes = join_all((0..100).map(async |number| {
+        let mut pair = ["a", "b"].map(|half| arrival(&bot, &format!("{number}{half}"), "ada"));
+        if !is_sound(&number) {
+            // The database refuses it, after it has taken the first of the pair.
+            pair[1].decision.tenant_id = "no such tenant".into();
+        }
+        db.bring(&holder, "1", &pair).await.is_ok()
+    }))
+    .await;
+    assert_eq!(outcomes, Vec::from_iter((0..100).map(|number| is_sound(&number))));
+    let kept = (0..100).filter(is_sound).flat_map(|number| [format!("{number}a"), format!("{number}b")]);
+    assert_eq!(BTreeSet::from_iter(db.raw("SELECT key FROM inbox").await), kept.collect());
+}
+
+#[tokio::test]
+async fn a_write_that_is_dropped_halfway_takes_no_sharer_of_its_commit_along() {
+    let db = Db::sqlite().await;
+    let bot = db.new_bot(1).await;
+    let holder = db.take("first").await.unwrap();
+    // Each is dropped after that many polls, so that some end at every point of the write.
+    let confirmed = join_all((0..40).map(async |polls| {
+        let pair = ["a", "b"].map(|half| arrival(&bot, &format!("{polls}{half}"), &polls.to_string()));
+        let (mut write, mut left) =
+            (Box::pin(db.bring(&holder, "1", &pair)), 0..if polls % 2 == 0 { polls } else { i32::MAX });
+        poll_fn(|context| match left.next() {
+            Some(_) => write.as_mut().poll(context).map(|taken| taken.is_ok()),
+            None => Poll::Ready(false),
+        })
+        .await
+    }))
+    .await;
+    let kept = db.raw("SELECT key FROM inbox").await;
+    for (polls, is_confirmed) in confirmed.into_iter().enumerate() {
+        let [a, b] = ["a", "b"].map(|half| kept.contains(&format!("{polls}{half}")));
+        assert!(a == b && (a || !is_confirmed) && (is_confirmed || polls % 2 == 0), "after {polls} polls");
+    }
 }
 
 async fn a_turn_outlives_its_slot_but_not_its_worker(db: Db) {
