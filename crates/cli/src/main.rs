@@ -17,6 +17,10 @@ use clap_complete::Shell;
 
 use crate::{roles::Role, settings::Settings, telemetry::LogFormat};
 
+// Queries and rows are freed on another thread than made them, which costs the system's allocator a fifth of all time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A gateway between Discord and Telegram and AI agents.
 #[derive(Parser)]
 #[command(name = "postern", version)]

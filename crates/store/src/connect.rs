@@ -99,7 +99,7 @@ impl Store {
         Ok(self.writer.execute_raw(self.sql(text, values)).await?.rows_affected())
     }
 
-    /// Reads a row by its key, for every message. A built query binds a limit, so SQLite would plan it each time.
+    /// Reads one row, where a query is too frequent to be built each time.
     pub(crate) async fn read_one<E: EntityTrait>(
         &self,
         text: &str,

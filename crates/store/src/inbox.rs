@@ -147,7 +147,7 @@ impl Store {
             .await?)
     }
 
-    /// The limit is written out, since SQLite plans a statement anew each time that one is bound.
+    /// The query for what is next in a conversation's inbox or outbox.
     pub(crate) fn first_waiting(&self, table: &str, fence: &Fence, conversation: &str, limit: u64) -> Statement {
         let select = format!(
             "SELECT * FROM {table} WHERE state = 'waiting' AND bot_id = $1 AND conversation = $2 ORDER BY seq LIMIT {limit}"

@@ -56,13 +56,13 @@ pub async fn run(sandbox: &Sandbox, binary: &Path, openclaw: Option<&Path>) -> R
     let (site, crowds) = (Installation::new(binary, sandbox, None).await?, Crowd::several(sandbox, "one", 1)?);
     drop(site.serve(&crowds, ENTRIES).await?);
     let (gateway, _) = site.start("serve").await?;
-    println!("Postern with one bot, idle: {:.1} MB", idle_mb(&gateway, &crowds).await?);
+    println!("Postern with one bot, idle: {}", idle_memory(&gateway, &crowds).await?);
     drop(gateway);
 
     let mut peer = None;
     if let (Some(command), crowds @ [crowd]) = (openclaw, Crowd::several(sandbox, "openclaw", 1)?.as_slice()) {
         let gateway = openclaw::start(command, sandbox, crowd, home.path())?;
-        println!("OpenClaw with one bot, idle: {:.1} MB", idle_mb(&gateway, crowds).await?);
+        println!("OpenClaw with one bot, idle: {}", idle_memory(&gateway, crowds).await?);
         peer = Some(measure("OpenClaw", &gateway, crowds, 3).await?);
     }
     for (name, Figures { cpu_ms, wait_ms, per_second, half_load_ms: [median, p99] }) in ours {
@@ -108,12 +108,12 @@ async fn measure(name: &str, gateway: &Process, crowds: &[Crowd], rounds: u32) -
 }
 
 /// After one answer, so that what answering loads is counted.
-async fn idle_mb(gateway: &Process, crowds: &[Crowd]) -> Result<f64> {
+async fn idle_memory(gateway: &Process, crowds: &[Crowd]) -> Result<String> {
     for crowd in crowds {
         one_at_a_time(gateway, crowd, 1).await?;
     }
     sleep(SETTLING * 3).await;
-    Ok(gateway.memory() / 1e6)
+    Ok(format!("{:.1} MB, of which {:.1} MB are no file's", gateway.memory() / 1e6, gateway.own_memory() / 1e6))
 }
 
 fn fsync_ms(directory: &Path) -> Result<f64> {

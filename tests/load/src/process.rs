@@ -33,9 +33,18 @@ impl Process {
 
     /// Resident memory, in bytes.
     pub fn memory(&self) -> f64 {
+        self.status("VmRSS:")
+    }
+
+    /// The part of it that is no file's, and that the system therefore can neither share nor drop.
+    pub fn own_memory(&self) -> f64 {
+        self.status("RssAnon:")
+    }
+
+    fn status(&self, field: &str) -> f64 {
         let kibibytes = |id: u32| {
             let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-            status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok()
+            status.split(field).nth(1)?.split_whitespace().next()?.parse::<f64>().ok()
         };
         self.family().into_iter().filter_map(kibibytes).sum::<f64>() * 1024.0
     }
