@@ -91,7 +91,7 @@ impl Gate {
         for scope in scopes(&spent.bot, &spent.chat) {
             keys.extend(periods.iter().map(|&since| tokens_key(tenant, scope, since)));
         }
-        // Side by side, they take one round trip.
+        // Side by side, so that none waits for the round trip of another.
         join_all(keys.iter().map(|key| self.cluster.add(key, spent.tokens.into()))).await;
         self.metrics.tokens.inc_by(spent.tokens.into());
     }

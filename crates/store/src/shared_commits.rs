@@ -117,7 +117,7 @@ async fn commit_together(
             Ok(receipt) => receipts.push(receipt),
             Err(_) if receipts.is_empty() => return Ok(()),
             // This fails if the write's error, such as a full disk, has undone the earlier shares too.
-            Err(_) => drop(transaction.execute_unprepared("ROLLBACK TO share").await?),
+            Err(_) => transaction.execute_unprepared("ROLLBACK TO share").await.map(drop)?,
         }
     }
     commit(transaction).await
