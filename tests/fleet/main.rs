@@ -1,16 +1,13 @@
-//! Measures what a chat notices of a drain and of a crash, how soon a publication is in force, and a bot's memory.
+//! Measures what a chat notices of a drain and of a crash, and how soon a publication is in force.
 #![cfg(test)]
 
 #[expect(dead_code, unused_imports, reason = "the tests use more of the rig")]
 #[path = "../system/rig/mod.rs"]
 mod rig;
 
-use std::{
-    process::Command,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use postern_sandbox::{Event, Platform};
+use postern_sandbox::Event;
 use postern_test_services::Postgres;
 use serde_json::Value;
 use tokio::time::sleep;
@@ -21,7 +18,6 @@ const RUNS: usize = 5;
 const PUBLICATIONS: usize = 300;
 /// Each writes once in a run, so that no chat's rate limit is measured.
 const PEOPLE: usize = 20;
-const IDLE_BOTS: u64 = 100;
 const PACE: Duration = Duration::from_millis(100);
 
 #[tokio::main]
@@ -58,30 +54,6 @@ async fn main() {
     println!("Identifies after the first: {}", tenant.identifies() - 1);
 
     publications(&site, &tenant, &policy).await;
-    footprint(&postgres).await;
-}
-
-/// What idle bots add to a worker that has answered on both platforms.
-async fn footprint(postgres: &Postgres) {
-    let site = Site::shared(postgres).await;
-    site.set("LOG", "info");
-    let (server, worker) = (site.start("server").await, site.worker("only").await);
-    let tenant = site.tenant("idle", &server).await.ready().await;
-    for bot in BOTS {
-        tenant.ask("ada", &format!("{bot}-dm-ada"), "hello").await;
-    }
-    let few = resident_kib(&worker);
-    for (number, platform) in (0..IDLE_BOTS).zip([Platform::Discord, Platform::Telegram].into_iter().cycle()) {
-        let name = format!("idle{number}");
-        tenant.world.add_bot(&name, platform).unwrap();
-        tenant.connect(&name).await;
-    }
-    let many = resident_kib(&worker);
-    println!("Resident memory:");
-    println!("  a server  {:>4} MiB", resident_kib(&server) / 1024);
-    println!("  a worker  {:>4} MiB with {} bots", few / 1024, BOTS.len());
-    let (times, each) = (many as f64 / few as f64, many.saturating_sub(few) / IDLE_BOTS);
-    println!("  a worker  {:>4} MiB with {IDLE_BOTS} more: {times:.2} times as much, {each} KiB a bot", many / 1024);
 }
 
 /// Puts both bots on a new worker, does something to it, and has people write from that moment on.
@@ -144,9 +116,4 @@ async fn publications(site: &Site, tenant: &Tenant, policy: &str) {
         p99
     });
     println!("  in force takes {:.1} times as long as saving, at p99", in_force.div_duration_f64(saved));
-}
-
-fn resident_kib(process: &Process) -> u64 {
-    let output = Command::new("ps").args(["-o", "rss=", "-p", &process.id()]).output().unwrap();
-    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
 }
