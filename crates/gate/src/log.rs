@@ -23,7 +23,11 @@ const SAMPLE: u32 = 100;
 const MOST_WAITING: usize = 50_000;
 
 #[derive(Default)]
-pub(crate) struct Log(Mutex<Gathered>);
+pub(crate) struct Log {
+    gathered: Mutex<Gathered>,
+    /// Or a flush could end while an earlier one still holds decisions that are not written.
+    writing: tokio::sync::Mutex<()>,
+}
 
 #[derive(Default)]
 struct Gathered {
@@ -61,14 +65,14 @@ impl Gathered {
 
 impl Log {
     pub(crate) fn touch(&self, tenant: &str) {
-        self.0.lock().unwritten.touched.insert(tenant.to_owned());
+        self.gathered.lock().unwritten.touched.insert(tenant.to_owned());
     }
 }
 
 impl Gate {
     /// Logs a decision that put nothing in the inbox. A flood is sampled, and an incident says so.
     pub fn log_decision(&self, decision: decisions::Model) {
-        let mut log = self.log.0.lock();
+        let mut log = self.log.gathered.lock();
         let kept = log.is_within(&decision, &decision.sender, PER_SENDER)
             && log.is_within(&decision, decision.chat.as_deref().unwrap_or_default(), PER_CHAT)
             && log.unwritten.decisions.len() < MOST_WAITING;
@@ -85,18 +89,20 @@ impl Gate {
     /// Tells a tenant of trouble with one of its bots.
     pub fn note_incident(&self, bot: &LiveBot, code: &'static str, message: &str) {
         self.metrics.incident(code);
-        self.log.0.lock().unwritten.count((bot.row.tenant_id.clone(), bot.row.name.clone(), code), message, 1);
+        self.log.gathered.lock().unwritten.count((bot.row.tenant_id.clone(), bot.row.name.clone(), code), message, 1);
     }
 
     /// Writes what has gathered. What can't be written waits for the next call.
     pub async fn flush_log(&self) {
+        let _writing = self.log.writing.lock().await;
+        // Taken first, so that a decision which can be seen has its line in the chat log.
+        let mut batch = std::mem::take(&mut self.log.gathered.lock().unwritten);
         if let Err(error) = self.flush_chat_log().await {
             tracing::debug!(%error, "the chat log waits for the database");
         }
-        let mut batch = std::mem::take(&mut self.log.0.lock().unwritten);
         if let Err(error) = self.write(&mut batch).await {
             tracing::debug!(%error, "the decision log waits for the database");
-            let waiting = &mut self.log.0.lock().unwritten;
+            let waiting = &mut self.log.gathered.lock().unwritten;
             waiting.decisions.append(&mut batch.decisions);
             waiting.touched.extend(batch.touched);
             batch.incidents.into_iter().for_each(|(key, (message, count))| waiting.count(key, &message, count));
@@ -127,7 +133,7 @@ pub(crate) async fn keep_writing(gate: Weak<Gate>) {
         gate.flush_log().await;
         if window_began.elapsed() >= WINDOW {
             window_began = Instant::now();
-            gate.log.0.lock().seen_in_window = HashMap::new();
+            gate.log.gathered.lock().seen_in_window = HashMap::new();
             gate.heads.forget_unused();
         }
     }

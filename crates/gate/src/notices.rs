@@ -65,7 +65,10 @@ impl Gate {
     /// The id that `named` is, or that the one bearer of that `@username` in the bot's chat log has; or why there is none.
     pub async fn person_named(&self, bot: &bots::Model, named: &str) -> Result<Result<Id, String>> {
         let ids = match named.strip_prefix('@').filter(|name| !name.is_empty()) {
-            Some(username) => self.store.bearers_of(bot, username).await?,
+            Some(username) => {
+                self.flush_chat_log().await?;
+                self.store.bearers_of(bot, username).await?
+            }
             None => vec![named.to_owned()],
         };
         Ok(match ids.as_slice() {

@@ -3,7 +3,6 @@
 use postern_sandbox::{Script, ToolCall};
 use serde_json::{Value, json};
 
-use crate::rig::until;
 use crate::stage::{Stage, call, on_both_platforms, text_of};
 
 on_both_platforms!(
@@ -72,7 +71,7 @@ async fn the_chat_history_is_paged_and_searchable(stage: Stage) {
         stage.world.say("cleo", stage.room, &format!("Überblick {number}")).unwrap();
     }
     stage.world.say("dev", stage.room, "Überblick from a stranger").unwrap();
-    until(async || stage.decisions().await.len(), |decided| *decided == 31).await;
+    // At once, while the last lines are still to be written.
     let place = stage.world.place(stage.room).unwrap();
     let page = async |cursor: &Value| {
         let arguments = json!({"chat": place.chat, "channel": place.channel, "search": "überblick", "cursor": cursor});
