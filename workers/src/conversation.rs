@@ -32,6 +32,8 @@ pub(crate) struct Conversation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Done,
+    /// A turn has ended, so a reply is likely to wait.
+    Answered,
     /// Nothing waits, or the slot is stopping.
     Idle,
     /// Someone else has claimed what comes next.
@@ -73,11 +75,13 @@ impl Conversation {
         let slot = &self.slot;
         let mut awake = Awake(Some(&self));
         let back_off = || delays(Duration::from_secs(30));
-        let mut failures = back_off();
+        let (mut failures, mut expects_reply) = (back_off(), false);
         while !slot.stop.is_cancelled() {
             slot.awake.lock().insert(self.key.clone(), false);
-            let pause = match persist(Some(&slot.stop), || self.step()).await {
-                Ok(Step::Done) => {
+            let step = persist(Some(&slot.stop), || self.step(expects_reply)).await;
+            expects_reply = matches!(step, Ok(Step::Answered));
+            let pause = match step {
+                Ok(Step::Done | Step::Answered) => {
                     failures = back_off();
                     continue;
                 }
@@ -107,9 +111,16 @@ impl Conversation {
         slot.gate().cluster.publish(Notice::Work { bot: slot.fence.bot_id.clone() }).await;
     }
 
-    async fn step(&self) -> Result<Step> {
-        match self.slot.gate().store.next_reply(&self.slot.fence, &self.key).await? {
-            Some(reply) => self.send(&reply).await,
+    /// Replies go first either way. `expects_reply` only picks the queue to read first, to spare reading the other.
+    async fn step(&self, expects_reply: bool) -> Result<Step> {
+        if !expects_reply {
+            match self.take_turn().await? {
+                Step::Idle if !self.slot.stop.is_cancelled() => {}
+                step => return Ok(step),
+            }
+        }
+        match self.slot.gate().store.due_reply(&self.slot.fence, &self.key).await? {
+            Some(due) => self.send(&due).await,
             None => self.take_turn().await,
         }
     }

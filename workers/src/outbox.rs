@@ -9,7 +9,7 @@ use postern_store::{
     DAY,
     chat_log::Change,
     now,
-    outbox::{self, Attempt},
+    outbox::{self, Attempt, Due},
     workers::LEASE,
 };
 use tokio::time::{Instant, timeout};
@@ -24,7 +24,7 @@ const LONGEST_SEND: Duration = Duration::from_secs(45);
 const OLDEST_REPLY: i64 = DAY;
 
 impl Conversation {
-    pub(crate) async fn send(&self, next: &outbox::Model) -> Result<Step> {
+    pub(crate) async fn send(&self, Due { reply: next, is_last }: &Due) -> Result<Step> {
         let (gate, bot) = (self.slot.gate(), &self.slot.bot);
         // A whisper waits for its own budget.
         if self.aside.is_none() && self.slot.stop.run_until_cancelled(bot.api.reserve(&self.address)).await.is_none() {
@@ -52,6 +52,8 @@ impl Conversation {
             Err(SendError::NotSent(_) | SendError::Failing(_) | SendError::Unsure(_) | SendError::BadToken) => {
                 Step::Failed
             }
+            // Whatever comes meanwhile wakes the conversation, except what showing a card may queue.
+            Ok(()) if *is_last && card.is_none() => Step::Idle,
             Ok(()) | Err(SendError::RateLimited | SendError::Refused(_)) => Step::Done,
         };
         gate.metrics.sent(bot.platform, label(&sent));

@@ -41,6 +41,8 @@ struct Supervisor {
     /// The workers among which slots were last shared.
     serving: Vec<String>,
     slots_due: Instant,
+    /// The last reading of all slots found nothing to do or to wait for.
+    was_settled: bool,
 }
 
 /// Returns once the worker is shutting down and has released every slot.
@@ -49,9 +51,16 @@ pub(crate) async fn run(worker: Arc<Worker>) {
     worker.gate.cluster.publish(Notice::Fleet).await;
     let mut ticks = interval(LOOK_AT_WORKERS_EVERY);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let (running, slot_tasks, refreshes, serving) = Default::default();
-    let mut this =
-        Supervisor { worker: Arc::clone(&worker), running, slot_tasks, refreshes, serving, slots_due: Instant::now() };
+    let (running, slot_tasks, refreshes, serving, was_settled) = Default::default();
+    let mut this = Supervisor {
+        worker: Arc::clone(&worker),
+        running,
+        slot_tasks,
+        refreshes,
+        serving,
+        slots_due: Instant::now(),
+        was_settled,
+    };
     loop {
         let checked = tokio::select! {
             biased;
@@ -119,13 +128,32 @@ impl Supervisor {
         if serving == self.serving && Instant::now() < self.slots_due {
             return Ok(());
         }
-        let wanted = self.worker.gate.store.wanted_slots().await?;
+        // Reading every slot would be most of what an idle worker does.
+        let (store, runs) =
+            (&self.worker.gate.store, self.running.values().map(|running| &running.row).collect::<Vec<_>>());
+        if serving == self.serving && self.was_settled && store.slots_are_settled(me, &runs).await? {
+            self.slots_due = Instant::now() + LOOK_AT_SLOTS_EVERY;
+            return self.wake_backlog().await;
+        }
+        let wanted = store.wanted_slots().await?;
+        let alive = workers.into_iter().map(|worker| worker.id).collect();
         self.serving = serving;
+        self.was_settled = wanted.iter().all(|slot| self.is_settled(slot, &alive));
         self.slots_due = Instant::now() + LOOK_AT_SLOTS_EVERY;
         self.stop_strays(&wanted);
-        self.take_own(&wanted, &workers.into_iter().map(|worker| worker.id).collect()).await?;
+        self.take_own(&wanted, &alive).await?;
         self.refresh_lagging(&wanted);
         self.wake_backlog().await
+    }
+
+    fn is_settled(&self, slot: &Wanted, alive: &HashSet<String>) -> bool {
+        match &slot.holder {
+            Some(holder) if *holder == self.worker.id => {
+                self.belongs_here(slot) && slot.pinned_to.is_none() && slot.head <= slot.revision.unwrap_or_default()
+            }
+            Some(holder) => alive.contains(holder) && !self.belongs_here(slot),
+            None => false,
+        }
     }
 
     fn belongs_here(&self, slot: &Wanted) -> bool {

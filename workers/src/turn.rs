@@ -32,10 +32,10 @@ const LONGEST_STEP: Duration = LONGEST_ANSWER.saturating_add(Duration::from_secs
 impl Conversation {
     pub(crate) async fn take_turn(&self) -> Result<Step> {
         let (slot, gate, tenant) = (&self.slot, self.slot.gate(), &self.slot.bot.row.tenant_id);
-        let mut waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
+        let mut waiting = gate.store.due_messages(&slot.fence, &self.key, MOST_MERGED).await?;
         if waiting.first().is_some_and(is_of_album) {
             tokio::time::sleep(ALBUM_GATHERS).await;
-            waiting = gate.store.waiting_messages(&slot.fence, &self.key, MOST_MERGED).await?;
+            waiting = gate.store.due_messages(&slot.fence, &self.key, MOST_MERGED).await?;
         }
         let Some(first) = waiting.first() else { return Ok(Step::Idle) };
         // A command waits for no model, and `/stop` must get through to someone whose share is full.
@@ -69,7 +69,7 @@ impl Conversation {
         } else if let Some(spent) = &ended.finish.spent {
             gate.store.record_usage(tenant, spent).await?;
         }
-        Ok(Step::Done)
+        Ok(Step::Answered)
     }
 
     /// What is due once a turn is committed.

@@ -17,7 +17,7 @@ use clap_complete::Shell;
 
 use crate::{roles::Role, settings::Settings, telemetry::LogFormat};
 
-// Queries and rows are freed on another thread than made them, which costs the system's allocator a fifth of all time.
+// The system's allocator took a fifth of an answer's CPU time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -64,6 +64,13 @@ pub trait Cluster: Send + Sync {
     /// Adds to a counter, if it exists. A counter that misses an addition becomes unknown.
     async fn add(&self, key: &str, amount: u64);
 
+    /// As [`Cluster::add`], for several counters.
+    async fn add_to_each(&self, keys: &[String], amount: u64) {
+        for key in keys {
+            self.add(key, amount).await;
+        }
+    }
+
     /// Takes a lock for at most `ttl`, unless someone holds it. No lock is given while Redis is away.
     async fn try_lock(&self, key: &str, ttl: Duration) -> Result<Option<Lease>, ClusterError>;
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use chrono::{Datelike, Utc};
-use futures_util::future::join_all;
 use postern_cluster::{Budget, Rate};
 use postern_policy::{BudgetScope, Event, Ruling};
 use postern_store::{DAY, HOUR, now, usage::Spent};
@@ -91,8 +90,7 @@ impl Gate {
         for scope in scopes(&spent.bot, &spent.chat) {
             keys.extend(periods.iter().map(|&since| tokens_key(tenant, scope, since)));
         }
-        // Side by side, so that none waits for the round trip of another.
-        join_all(keys.iter().map(|key| self.cluster.add(key, spent.tokens.into()))).await;
+        self.cluster.add_to_each(&keys, spent.tokens.into()).await;
         self.metrics.tokens.inc_by(spent.tokens.into());
     }
 

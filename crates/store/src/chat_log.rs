@@ -4,7 +4,14 @@ use std::collections::BTreeSet;
 
 use sea_orm::{QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
 
-use crate::{Result, Store, bots, lines::LEFT_OUT, sources::thing_of, storable};
+use crate::{
+    Result, Store,
+    batches::{batches, rows},
+    bots,
+    lines::LEFT_OUT,
+    sources::thing_of,
+    storable,
+};
 
 /// How many messages are kept for one bot and chat.
 pub const KEPT: i64 = 1000;
@@ -69,6 +76,12 @@ pub enum Change {
     Sent(Key, String),
 }
 
+impl Change {
+    fn added(&self) -> Option<&Model> {
+        if let Self::Add(entry) = self { Some(entry) } else { None }
+    }
+}
+
 impl Store {
     /// Makes changes in order, all or none. Making them again changes nothing.
     pub async fn change_chat_log(&self, changes: &[Change]) -> Result<()> {
@@ -79,17 +92,13 @@ impl Store {
             self.sql(&format!("{write} {KEY}"), values.map(|value| storable(value).into()))
         };
         let mut grown = BTreeSet::new();
-        for change in changes {
-            let writes = match change {
-                Change::Add(entry) => {
-                    grown.insert((&entry.bot_id, &entry.chat));
-                    vec![self.adding(entry)]
-                }
-                Change::Edit { key, text, line } => vec![
+        for run in changes.chunk_by(|one, next| one.added().is_some() && next.added().is_some()) {
+            let writes = match run {
+                [Change::Edit { key, text, line }] => vec![
                     keyed("UPDATE chat_log SET text = $4, edited = TRUE WHERE text <> $4 AND", key, Some(text)),
                     keyed("UPDATE lines SET text = $4 WHERE", key, Some(line)),
                 ],
-                Change::Delete(key) => {
+                [Change::Delete(key)] => {
                     let thing = "SELECT tenant_id, CAST($2 AS TEXT) AS thing FROM bots WHERE id = $1";
                     let values = [(&key.bot_id).into(), thing_of(&key.conversation, &key.message).into()];
                     self.withdraw(&transaction, thing, &values).await?;
@@ -100,10 +109,15 @@ impl Store {
                         keyed("DELETE FROM lines WHERE", key, None),
                     ]
                 }
-                Change::Sent(key, id) => {
+                [Change::Sent(key, id)] => {
                     let free =
                         "NOT EXISTS (SELECT 1 FROM chat_log WHERE bot_id = $1 AND conversation = $2 AND message = $4)";
                     vec![keyed(&format!("UPDATE chat_log SET message = $4 WHERE {free} AND"), key, Some(id))]
+                }
+                additions => {
+                    let entries: Vec<_> = additions.iter().filter_map(Change::added).collect();
+                    grown.extend(entries.iter().map(|entry| (&entry.bot_id, &entry.chat)));
+                    batches(&entries).map(|batch| self.adding(batch)).collect()
                 }
             };
             for write in writes {
@@ -204,21 +218,29 @@ impl Store {
     }
 
     /// A bot that was removed meanwhile gets no entry.
-    fn adding(&self, entry: &Model) -> sea_orm::Statement {
-        let insert =
+    fn adding(&self, entries: &[&Model]) -> sea_orm::Statement {
+        let insert = format!(
             "INSERT INTO chat_log (tenant_id, bot_id, chat, conversation, message, sender, username, name, tier,
                 channel, text, overheard, at, sources, edited, deleted)
-            SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, FALSE, FALSE FROM bots WHERE id = $2
-            ON CONFLICT DO NOTHING";
-        let Model { tenant_id, bot_id, chat, conversation, message, sender, username, name, tier, .. } = entry;
-        let texts = [tenant_id, bot_id, chat, conversation, message, sender, &username.to_lowercase(), name, tier];
-        let rest = [
-            entry.channel.clone().into(),
-            entry.text.as_deref().map(storable).into(),
-            entry.overheard.into(),
-            entry.at.into(),
-            entry.sources.clone().into(),
-        ];
-        self.sql(insert, texts.map(|text| storable(text).into()).into_iter().chain(rest))
+            SELECT column1, column2, column3, column4, column5, column6, column7, column8, column9,
+                column10, column11, column12, column13, column14, FALSE, FALSE
+            FROM ({}) AS new WHERE EXISTS (SELECT 1 FROM bots WHERE id = column2) ORDER BY column15
+            ON CONFLICT DO NOTHING",
+            rows(entries.len(), 15, 0)
+        );
+        let values = entries.iter().zip(0_i64..).flat_map(|(entry, place)| {
+            let Model { tenant_id, bot_id, chat, conversation, message, sender, username, name, tier, .. } = entry;
+            let texts = [tenant_id, bot_id, chat, conversation, message, sender, &username.to_lowercase(), name, tier];
+            let rest = [
+                entry.channel.clone().into(),
+                entry.text.as_deref().map(storable).into(),
+                entry.overheard.into(),
+                entry.at.into(),
+                entry.sources.clone().into(),
+                place.into(),
+            ];
+            texts.map(|text| storable(text).into()).into_iter().chain(rest)
+        });
+        self.sql(&insert, values)
     }
 }

@@ -37,10 +37,10 @@ pub struct Claimant {
 
 impl Store {
     /// Claims the row `seq` of the inbox or outbox, and sets `also` with it, whose values start at `$8`.
-    /// It gives the row, or `None` if that is finished or someone else is still at it.
+    /// It gives the row's `columns`, or `None` if it is finished or someone else is still at it.
     pub(crate) async fn claim(
         &self,
-        table: &str,
+        (table, columns): (&str, &str),
         seq: i64,
         claimant: &Claimant,
         longest: Duration,
@@ -50,7 +50,7 @@ impl Store {
             "UPDATE {table} SET claim = $5, claimed_by = $6, claimed_until = {{now}} + $7 {also}
             WHERE seq = $4 AND bot_id = $1 AND state = 'waiting' AND EXISTS ({HOLDS_SLOT})
                 AND (claim IS NULL OR claim = $5 OR claimed_until < {{now}} OR claimed_by NOT IN ({ALIVE}))
-            RETURNING *"
+            RETURNING {columns}"
         );
         let longest = i64::try_from(longest.as_millis()).unwrap_or(crate::DAY);
         let values = [seq.into(), (&claimant.token).into(), (&claimant.worker).into(), longest.into()];

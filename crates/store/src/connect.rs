@@ -10,19 +10,21 @@ use sea_orm::{
 };
 use sea_orm_migration::MigratorTrait;
 
-use crate::{Keys, Result, StoreError, shared_commits};
+use crate::{Keys, Result, StoreError, shared_commits, warm::Warm};
 
 const POSTGRES_CONNECTIONS: u32 = 10;
+/// The rest are left for transactions.
+const POSTGRES_WARM: u32 = 5;
 const POSTGRES_SEARCHERS: u32 = 4;
 const SQLITE_READERS: u32 = 2;
 pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Any number would do, as long as every release uses the same.
-pub(crate) const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
+const MIGRATION_LOCK: i64 = 0x0070_6f73_7465_726e;
 
 /// The database. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) reader: DatabaseConnection,
+    pub(crate) reader: Warm,
     /// SQLite has one writer at a time, so writers queue for a single connection instead of for its lock.
     pub(crate) writer: DatabaseConnection,
     /// For reads that may take long, which must hold up no message.
@@ -37,14 +39,13 @@ pub struct Store {
 impl Store {
     /// Connects, migrates, and checks that `keys` open this database's secrets.
     pub async fn open(url: &str, keys: Keys) -> Result<Self> {
-        let (reader, searcher, pulse, writer) = match url.split_once(':') {
-            Some(("sqlite", _)) => {
+        let (reader, searcher, pulse, writer) = match backend_of(url)? {
+            DbBackend::Sqlite => {
                 let writer = Database::connect(sqlite(url, 1)).await?;
                 let readers = || Database::connect(sqlite(url, SQLITE_READERS));
-                (readers().await?, readers().await?, writer.clone(), writer)
+                (Warm::new(readers().await?, SQLITE_READERS), readers().await?, writer.clone(), writer)
             }
-            // A malformed URL is caught here, since the driver would repeat it, password and all.
-            Some(("postgres" | "postgresql", _)) if url::Url::parse(url).is_ok() => {
+            _ => {
                 let pool = Database::connect(postgres(url, POSTGRES_CONNECTIONS)).await?;
                 let searcher =
                     Database::connect(postgres(url, POSTGRES_SEARCHERS).connect_lazy(true).to_owned()).await?;
@@ -52,9 +53,8 @@ impl Store {
                 let pulse =
                     Database::connect(self::pool(url, 1).test_before_acquire(false).connect_lazy(true).to_owned())
                         .await?;
-                (pool.clone(), searcher, pulse, pool)
+                (Warm::new(pool.clone(), POSTGRES_WARM), searcher, pulse, pool)
             }
-            _ => return Err(StoreError::BadUrl),
         };
         let sharers =
             (writer.get_database_backend() == DbBackend::Sqlite).then(|| shared_commits::start(writer.clone()));
@@ -66,7 +66,7 @@ impl Store {
 
     /// Whether the database answers.
     pub async fn ping(&self) -> Result<()> {
-        Ok(self.reader.ping().await?)
+        self.total("SELECT CAST(0 AS BIGINT)", []).await.map(drop)
     }
 
     /// The keys that seal this database's secrets.
@@ -74,12 +74,9 @@ impl Store {
         &self.keys
     }
 
-    /// Processes that start together take turns.
     async fn migrate(&self) -> Result<()> {
         let transaction = self.begin().await?;
-        if self.is_postgres() {
-            transaction.execute_unprepared(&format!("SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")).await?;
-        }
+        lock_schema(&transaction).await?;
         Migrator::up(&transaction, None).await?;
         Ok(transaction.commit().await?)
     }
@@ -120,6 +117,23 @@ impl Store {
     }
 }
 
+/// A malformed URL is caught here, since the driver would repeat it, password and all.
+pub(crate) fn backend_of(url: &str) -> Result<DbBackend> {
+    match url.split_once(':') {
+        Some(("sqlite", _)) => Ok(DbBackend::Sqlite),
+        Some(("postgres" | "postgresql", _)) if url::Url::parse(url).is_ok() => Ok(DbBackend::Postgres),
+        _ => Err(StoreError::BadUrl),
+    }
+}
+
+/// Makes processes that migrate or restore together take turns. On SQLite a write transaction does that already.
+pub(crate) async fn lock_schema(transaction: &DatabaseTransaction) -> Result<(), DbErr> {
+    if transaction.get_database_backend() == DbBackend::Postgres {
+        transaction.execute_unprepared(&format!("SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")).await?;
+    }
+    Ok(())
+}
+
 pub(crate) async fn begin_on(writer: &DatabaseConnection) -> Result<DatabaseTransaction, DbErr> {
     let mode = (writer.get_database_backend() == DbBackend::Sqlite).then_some(SqliteTransactionMode::Immediate);
     writer.begin_with_options(TransactionOptions { sqlite_transaction_mode: mode, ..Default::default() }).await
@@ -135,7 +149,7 @@ pub(crate) fn with_clock(text: &str, is_postgres: bool) -> String {
     text.replace("{now}", now)
 }
 
-fn pool(url: &str, connections: u32) -> ConnectOptions {
+pub(crate) fn pool(url: &str, connections: u32) -> ConnectOptions {
     let mut options = ConnectOptions::new(url);
     options.max_connections(connections).acquire_timeout(LONGEST_WAIT).sqlx_logging(false).record_stmt_in_spans(false);
     options

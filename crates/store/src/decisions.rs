@@ -1,11 +1,14 @@
 //! The decision log.
 
-use sea_orm::{IntoActiveModel, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
+use sea_orm::{Iterable, QueryOrder, QuerySelect, QueryTrait, Statement, entity::prelude::*};
 
-use crate::{Result, Store};
+use crate::{
+    Result, Store,
+    batches::{batches, rows},
+};
 
-/// Keeps an insert within both databases' limits on bound values.
-const ROWS_PER_INSERT: usize = 500;
+/// Bounds how long a message waits for SQLite's writer.
+const ROWS_PER_COMMIT: usize = 512;
 
 /// What the gate decided about one message.
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
@@ -51,18 +54,24 @@ pub struct Filter {
     pub before: Option<String>,
 }
 
-pub(crate) async fn append(db: &impl ConnectionTrait, decisions: &[Model]) -> Result<()> {
-    for rows in decisions.chunks(ROWS_PER_INSERT) {
-        let rows = rows.iter().cloned().map(IntoActiveModel::into_active_model);
-        Entity::insert_many(rows).on_conflict_do_nothing().exec_without_returning(db).await?;
-    }
-    Ok(())
-}
-
 impl Store {
     /// Adds decisions. Adding one again changes nothing.
     pub async fn record_decisions(&self, decisions: &[Model]) -> Result<()> {
-        append(&self.writer, decisions).await
+        for rows in decisions.chunks(ROWS_PER_COMMIT) {
+            let transaction = self.begin().await?;
+            for batch in batches(rows) {
+                transaction.execute_raw(self.adding_decisions(batch)).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn adding_decisions(&self, decisions: &[Model]) -> Statement {
+        let columns: Vec<_> = Column::iter().map(|column| column.as_str()).collect();
+        let rows = rows(decisions.len(), columns.len(), 0);
+        let insert = format!("INSERT INTO decisions ({}) {rows} ON CONFLICT DO NOTHING", columns.join(", "));
+        self.sql(&insert, decisions.iter().flat_map(|decision| Column::iter().map(|column| decision.get(column))))
     }
 
     /// A tenant's decisions, newest first.

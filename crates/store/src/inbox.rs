@@ -1,6 +1,6 @@
 //! Admitted messages, from their arrival until their turn.
 
-use sea_orm::{FromQueryResult, Statement, entity::prelude::*};
+use sea_orm::{FromQueryResult, entity::prelude::*};
 
 use crate::{Fence, Result, Store, StoreError, decisions, now};
 
@@ -79,6 +79,8 @@ pub struct Depth {
     pub outbox: i64,
 }
 
+/// For the inbox and the outbox alike.
+pub(crate) const WAITS_HERE: &str = "state = 'waiting' AND bot_id = $1 AND conversation = $2";
 const WAITING: &str = "SELECT bot_id, shard, conversation, 1 AS inbox, 0 AS outbox FROM inbox WHERE state = 'waiting'
     UNION ALL SELECT bot_id, shard, conversation, 0, 1 FROM outbox WHERE state = 'waiting'";
 
@@ -132,7 +134,8 @@ impl Store {
             (decision.tier == "owner").into(),
         ];
         if let Some(row) = db.query_one_raw(self.sql(&insert, values)).await? {
-            decisions::append(db, &[decisions::Model { inbox_seq: row.try_get_by_index(0)?, ..decision }]).await?;
+            let decision = decisions::Model { inbox_seq: row.try_get_by_index(0)?, ..decision };
+            db.execute_raw(self.adding_decisions(&[decision])).await?;
             return Ok(Taken::New);
         }
         let known = self.sql("SELECT 1 FROM inbox WHERE bot_id = $1 AND key = $2", [bot.into(), key.into()]);
@@ -141,18 +144,20 @@ impl Store {
 
     /// The first messages that wait in a conversation.
     pub async fn waiting_messages(&self, fence: &Fence, conversation: &str, limit: u64) -> Result<Vec<Model>> {
-        Ok(Entity::find()
-            .from_raw_sql(self.first_waiting("inbox", fence, conversation, limit))
-            .all(&self.reader)
-            .await?)
+        self.first_waiting(fence, conversation, limit, "").await
     }
 
-    /// The query for what is next in a conversation's inbox or outbox.
-    pub(crate) fn first_waiting(&self, table: &str, fence: &Fence, conversation: &str, limit: u64) -> Statement {
-        let select = format!(
-            "SELECT * FROM {table} WHERE state = 'waiting' AND bot_id = $1 AND conversation = $2 ORDER BY seq LIMIT {limit}"
-        );
-        self.sql(&select, [(&fence.bot_id).into(), conversation.into()])
+    /// As [`Store::waiting_messages`], but none while a reply waits there, since that goes first.
+    pub async fn due_messages(&self, fence: &Fence, conversation: &str, limit: u64) -> Result<Vec<Model>> {
+        let unless = format!("AND NOT EXISTS (SELECT 1 FROM outbox WHERE {WAITS_HERE})");
+        self.first_waiting(fence, conversation, limit, &unless).await
+    }
+
+    async fn first_waiting(&self, fence: &Fence, conversation: &str, limit: u64, unless: &str) -> Result<Vec<Model>> {
+        // With a bound limit, PostgreSQL would plan each run afresh.
+        let select = format!("SELECT * FROM inbox WHERE {WAITS_HERE} {unless} ORDER BY seq LIMIT {limit}");
+        let select = self.sql(&select, [(&fence.bot_id).into(), conversation.into()]);
+        Ok(Entity::find().from_raw_sql(select).all(&self.reader).await?)
     }
 
     /// The conversations that have work in the slots that `worker` holds.

@@ -6,6 +6,7 @@
 pub mod accounts;
 pub mod audit;
 mod backfill;
+mod batches;
 pub mod bots;
 pub mod cards;
 pub mod chat_log;
@@ -42,6 +43,7 @@ pub mod tasks;
 pub mod tenants;
 pub mod turns;
 pub mod usage;
+mod warm;
 mod words;
 pub mod workers;
 

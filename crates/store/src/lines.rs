@@ -1,8 +1,8 @@
 //! What was said in each conversation.
 
-use sea_orm::{ConnectionTrait, FromQueryResult};
+use sea_orm::{FromQueryResult, Statement, Value};
 
-use crate::{Fence, Result, Store, now, sources, storable, turns::Finish};
+use crate::{Fence, Result, Store, batches::rows, now, sources, storable, turns::Finish};
 
 /// How many of a conversation's lines are kept.
 pub const KEPT: i64 = 60;
@@ -43,50 +43,54 @@ impl Store {
         Ok(Traced::find_by_statement(select).all(&self.reader).await?)
     }
 
-    pub(crate) async fn extend_conversation(
-        &self,
-        db: &impl ConnectionTrait,
-        tenant: &str,
-        bot: &str,
-        finish: &Finish,
-    ) -> Result<()> {
-        let conversation = &finish.conversation;
-        // A message may have been deleted while its turn ran.
-        let insert = "INSERT INTO lines (tenant_id, bot_id, conversation, sender, text, at, message, task, sources)
-            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE NOT EXISTS
-                (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = $7 AND deleted)";
-        for (index, Line { sender, text }) in finish.lines.iter().cloned().enumerate() {
-            // A request that opened this thread lies in another conversation, where it is also deleted.
-            let own = finish.line_messages.get(index).map(|id| format!("#{id}"));
-            let is_its = |source: &&sources::Source| {
-                own.as_ref().zip(source.thing()).is_some_and(|(own, thing)| thing.ends_with(own))
-            };
-            let drawn_on = sources::stored(
-                &finish.sources.iter().filter(|source| sender.is_none() || is_its(source)).cloned().collect(),
-            );
-            let values = [
-                tenant.into(),
-                bot.into(),
-                conversation.into(),
-                sender.into(),
-                storable(&text).into(),
-                now().into(),
-                finish.line_messages.get(index).cloned().into(),
-                finish.task.as_ref().map(|rest| rest.id.clone()).into(),
-                drawn_on.into(),
-            ];
-            db.execute_raw(self.sql(insert, values)).await?;
-        }
+    /// The writes that add a turn's lines and drop the oldest, or that start its conversation afresh.
+    pub(crate) fn extending(&self, tenant: &str, bot: &str, finish: &Finish) -> Vec<Statement> {
+        let here = |text: &str| self.sql(text, [bot.into(), (&finish.conversation).into()]);
         if finish.forget {
-            let unhear = "UPDATE chat_log SET overheard = FALSE WHERE bot_id = $1 AND conversation = $2 AND overheard";
-            db.execute_raw(self.sql(unhear, [bot.into(), conversation.into()])).await?;
+            return vec![
+                here("DELETE FROM lines WHERE bot_id = $1 AND conversation = $2"),
+                here("UPDATE chat_log SET overheard = FALSE WHERE bot_id = $1 AND conversation = $2 AND overheard"),
+            ];
         }
-        let kept = if finish.forget { 0 } else { KEPT };
+        let new: Vec<_> =
+            (0..finish.lines.len()).rev().take(KEPT as usize).filter_map(|index| row_of(finish, index)).collect();
+        if new.is_empty() {
+            return Vec::new();
+        }
+        // With a bound offset, PostgreSQL would plan each run afresh.
         let trim = format!(
             "DELETE FROM lines WHERE bot_id = $1 AND conversation = $2 AND seq <=
-            (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET {kept})"
+            (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET {})",
+            KEPT as usize - new.len()
         );
-        db.execute_raw(self.sql(&trim, [bot.into(), conversation.into()])).await?;
-        Ok(())
+        // A message may have been deleted while its turn ran.
+        let insert = format!(
+            "INSERT INTO lines (tenant_id, bot_id, conversation, at, task, sender, text, message, sources)
+            SELECT $1, $2, $3, $4, $5, column2, column3, column4, column5 FROM ({}) AS new WHERE NOT EXISTS
+                (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = column4 AND deleted)
+            ORDER BY column1",
+            rows(new.len(), 5, 5)
+        );
+        let task = finish.task.as_ref().map(|rest| rest.id.clone());
+        let shared = [tenant.into(), bot.into(), (&finish.conversation).into(), now().into(), task.into()];
+        vec![here(&trim), self.sql(&insert, shared.into_iter().chain(new.into_iter().flatten()))]
     }
+}
+
+/// A line's place, sender, text, message and sources.
+fn row_of(finish: &Finish, index: usize) -> Option<[Value; 5]> {
+    let (Line { sender, text }, message) = (finish.lines.get(index)?, finish.line_messages.get(index));
+    // A request that opened this thread lies in another conversation, where it is also deleted.
+    let own = message.map(|id| format!("#{id}"));
+    let is_its =
+        |source: &&sources::Source| own.as_ref().zip(source.thing()).is_some_and(|(own, thing)| thing.ends_with(own));
+    let drawn_on = finish.sources.iter().filter(|source| sender.is_none() || is_its(source)).cloned().collect();
+    let place = i64::try_from(index).ok()?;
+    Some([
+        place.into(),
+        sender.clone().into(),
+        storable(text).into(),
+        message.cloned().into(),
+        sources::stored(&drawn_on).into(),
+    ])
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use sea_orm::{FromQueryResult, entity::prelude::*};
+use sea_orm::{FromQueryResult, Statement, entity::prelude::*};
 
-use crate::{Claimant, Fence, Result, Store, now, random_hex, storable};
+use crate::{Claimant, Fence, Result, Store, inbox::WAITS_HERE, now, random_hex, storable};
 
 /// Discord takes a nonce of up to 25 characters.
 const NONCE_LENGTH: usize = 24;
@@ -42,6 +42,15 @@ pub struct Model {
 pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
+
+/// The reply that is next in its conversation.
+#[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
+pub struct Due {
+    #[sea_orm(nested)]
+    pub reply: Model,
+    /// No other reply waits there, and no message.
+    pub is_last: bool,
+}
 
 /// What came of one attempt to send.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,6 +112,11 @@ impl Store {
     }
 
     pub(crate) async fn queue(&self, db: &impl ConnectionTrait, origin: Origin<'_>, queued: Queued<'_>) -> Result<()> {
+        db.execute_raw(self.queueing(origin, queued)).await?;
+        Ok(())
+    }
+
+    pub(crate) fn queueing(&self, origin: Origin<'_>, queued: Queued<'_>) -> Statement {
         let insert =
             "INSERT INTO outbox (tenant_id, bot_id, shard, turn, conversation, chunk, reply_to, card, replaces,
                 nonce, created_at, state, doubts)
@@ -120,13 +134,23 @@ impl Store {
             random_hex().chars().take(NONCE_LENGTH).collect::<String>().into(),
             now().into(),
         ];
-        db.execute_raw(self.sql(insert, values)).await?;
-        Ok(())
+        self.sql(insert, values)
     }
 
     /// The reply that is next in a conversation.
     pub async fn next_reply(&self, fence: &Fence, conversation: &str) -> Result<Option<Model>> {
-        Ok(Entity::find().from_raw_sql(self.first_waiting("outbox", fence, conversation, 1)).one(&self.reader).await?)
+        Ok(self.due_reply(fence, conversation).await?.map(|due| due.reply))
+    }
+
+    /// As [`Store::next_reply`], and whether anything waits behind it.
+    pub async fn due_reply(&self, fence: &Fence, conversation: &str) -> Result<Option<Due>> {
+        let select = format!(
+            "SELECT *, NOT EXISTS (SELECT 1 FROM inbox WHERE {WAITS_HERE})
+                AND NOT EXISTS (SELECT 1 FROM outbox WHERE {WAITS_HERE} AND seq <> reply.seq) AS is_last
+            FROM outbox AS reply WHERE {WAITS_HERE} ORDER BY seq LIMIT 1"
+        );
+        let select = self.sql(&select, [(&fence.bot_id).into(), conversation.into()]);
+        Ok(Due::find_by_statement(select).one(&self.reader).await?)
     }
 
     /// Claims a reply for one attempt, and gives it as it stood before. From here on it counts as possibly
@@ -134,7 +158,7 @@ impl Store {
     pub async fn claim_reply(&self, claimant: &Claimant, seq: i64, longest: Duration) -> Result<Option<Model>> {
         let started = now();
         let also = (", unsure_since = COALESCE(unsure_since, $8)", vec![started.into()]);
-        let claimed = self.claim("outbox", seq, claimant, longest, also).await?;
+        let claimed = self.claim(("outbox", "*"), seq, claimant, longest, also).await?;
         let claimed = claimed.map(|row| Model::from_query_result(&row, "")).transpose()?;
         Ok(claimed.map(|reply| Model { unsure_since: reply.unsure_since.filter(|since| *since != started), ..reply }))
     }

@@ -70,7 +70,8 @@ impl Store {
     /// Runs one such write, and gives the row that it returns.
     pub(crate) async fn write_shared(&self, write: Statement) -> Result<Option<QueryResult>> {
         if self.sharers.is_none() {
-            return Ok(self.writer.query_one_raw(write).await?);
+            // On PostgreSQL the reader's connections are the writer's, and spare a round trip.
+            return Ok(self.reader.query_one_raw(write).await?);
         }
         let share = self.begin_shared().await?;
         let row = share.query_one_raw(write).await?;

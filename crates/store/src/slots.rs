@@ -73,6 +73,22 @@ impl Store {
         Ok(Wanted::find_by_statement(self.sql(select, [])).all(&self.reader).await?)
     }
 
+    /// Whether every wanted slot has a live holder, and `worker` has just those that it `runs`: unpinned, at their
+    /// tenants' heads and not restarted. Epochs and generations only rise, so their sum tells of any change.
+    pub async fn slots_are_settled(&self, worker: &str, runs: &[&Model]) -> Result<bool> {
+        let select = format!(
+            "SELECT COUNT(*) FILTER (WHERE holder IS NULL OR holder NOT IN ({ALIVE})
+                    OR (holder = $1 AND (pinned_to IS NOT NULL OR tenants.revision > COALESCE(slots.revision, 0)))),
+                COUNT(*) FILTER (WHERE holder = $1),
+                CAST(COALESCE(SUM(epoch + generation) FILTER (WHERE holder = $1), 0) AS BIGINT)
+            FROM slots JOIN tenants ON tenants.id = tenant_id WHERE NOT parked AND NOT suspended"
+        );
+        let row = self.reader.query_one_raw(self.sql(&select, [worker.into()])).await?;
+        let found: Option<(i64, i64, i64)> = row.map(|row| row.try_get_many_by_index()).transpose()?;
+        let (count, sum) = runs.iter().fold((0, 0), |(count, sum), run| (count + 1, sum + run.epoch + run.generation));
+        Ok(found == Some((0, count, sum)))
+    }
+
     /// Takes a slot that is still at the epoch seen, unless another live worker holds it.
     pub async fn take_slot(&self, seen: &Wanted, worker: &str) -> Result<Option<Model>> {
         let update = format!(

@@ -72,7 +72,7 @@ pub struct Fate {
 impl Store {
     /// Claims the turn that starts with the message `seq`. False if someone else has it, or had it.
     pub async fn claim_turn(&self, claimant: &Claimant, seq: i64, longest: Duration) -> Result<bool> {
-        Ok(self.claim("inbox", seq, claimant, longest, ("", Vec::new())).await?.is_some())
+        Ok(self.claim(("inbox", "seq"), seq, claimant, longest, ("", Vec::new())).await?.is_some())
     }
 
     /// Ends the claimed turn over `messages` in one commit. False, with nothing written, if the claim was lost.
@@ -99,13 +99,18 @@ impl Store {
                 return Ok(false);
             }
         }
-        self.extend_conversation(&*transaction, tenant, bot, finish).await?;
         let origin = Origin { tenant, bot, shard: claimant.fence.shard, turn };
-        let (mut reply_to, mut replaces) = (finish.reply_to.as_deref(), finish.replaces.as_deref());
         let conversation = finish.route.as_ref().unwrap_or(&finish.conversation);
-        for chunk in &finish.chunks {
-            let (reply_to, replaces) = (reply_to.take(), replaces.take());
-            self.queue(&*transaction, origin, Queued { conversation, chunk, reply_to, replaces, card: None }).await?;
+        let (mut chunks, mut writes) = (finish.chunks.iter(), self.extending(tenant, bot, finish));
+        if let Some(chunk) = chunks.next() {
+            let (reply_to, replaces) = (finish.reply_to.as_deref(), finish.replaces.as_deref());
+            writes.push(self.queueing(origin, Queued { conversation, chunk, reply_to, replaces, card: None }));
+        }
+        if !writes.is_empty() {
+            transaction.execute_raw(self.together(writes)).await?;
+        }
+        for chunk in chunks {
+            self.queue(&*transaction, origin, Queued { conversation, chunk, ..Queued::default() }).await?;
         }
         if let Some(card) = finish.card.as_deref() {
             self.queue(&*transaction, origin, Queued { conversation, card: Some(card), ..Queued::default() }).await?;
@@ -116,10 +121,9 @@ impl Store {
         if let Some(rest) = &finish.task {
             self.rest_task(&*transaction, origin, rest).await?;
         }
-        self.count_turn(&*transaction, turn).await?;
-        if let Some(spent) = &finish.spent {
-            self.add_usage(&*transaction, tenant, spent).await?;
-        }
+        // Last, since all of a tenant's turns wait for these rows.
+        let usage = finish.spent.iter().flat_map(|spent| self.adding_usage(tenant, spent));
+        transaction.execute_raw(self.together(usage.chain([self.counting_turn(turn)]))).await?;
         transaction.commit().await?;
         Ok(true)
     }

@@ -1,6 +1,6 @@
 //! Tokens spent, by day, bot and chat.
 
-use sea_orm::ConnectionTrait;
+use sea_orm::{ConnectionTrait, Statement};
 
 use crate::{DAY, HOUR, Result, Store, now};
 
@@ -25,19 +25,21 @@ impl Store {
 
     /// Records what a turn spent before it lost its claim, and so could commit nothing else.
     pub async fn record_usage(&self, tenant: &str, spent: &Spent) -> Result<()> {
-        self.add_usage(&self.writer, tenant, spent).await
+        let transaction = self.begin().await?;
+        transaction.execute_raw(self.together(self.adding_usage(tenant, spent))).await?;
+        Ok(transaction.commit().await?)
     }
 
-    pub(crate) async fn add_usage(&self, db: &impl ConnectionTrait, tenant: &str, spent: &Spent) -> Result<()> {
-        let upsert = "INSERT INTO token_usage (tenant_id, day, bot, chat, tokens) VALUES ($1, $2, $3, $4, $5)
+    /// Run them [together](Store::together), so that all who do lock their rows in one order.
+    pub(crate) fn adding_usage(&self, tenant: &str, Spent { bot, chat, tokens }: &Spent) -> [Statement; 2] {
+        let daily = "INSERT INTO token_usage (tenant_id, day, bot, chat, tokens) VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (tenant_id, day, bot, chat) DO UPDATE SET tokens = token_usage.tokens + $5";
-        let Spent { bot, chat, tokens } = spent.clone();
-        let values = [tenant.into(), (now() / DAY).into(), (&bot).into(), chat.into(), i64::from(tokens).into()];
-        db.execute_raw(self.sql(upsert, values)).await?;
-        let upsert = "INSERT INTO hourly_tokens (tenant_id, hour, bot, tokens) VALUES ($1, $2, $3, $4)
+        let hourly = "INSERT INTO hourly_tokens (tenant_id, hour, bot, tokens) VALUES ($1, $2, $3, $4)
             ON CONFLICT (tenant_id, hour, bot) DO UPDATE SET tokens = hourly_tokens.tokens + $4";
-        let values = [tenant.into(), (now() / HOUR).into(), bot.into(), i64::from(tokens).into()];
-        db.execute_raw(self.sql(upsert, values)).await?;
-        Ok(())
+        let tokens = i64::from(*tokens);
+        [
+            self.sql(daily, [tenant.into(), (now() / DAY).into(), bot.into(), chat.into(), tokens.into()]),
+            self.sql(hourly, [tenant.into(), (now() / HOUR).into(), bot.into(), tokens.into()]),
+        ]
     }
 }

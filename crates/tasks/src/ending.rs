@@ -19,6 +19,8 @@ pub const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in 
 /// An answer is cut short past this many bytes of Markdown, or this many messages.
 const LONGEST_REPLY: usize = 64_000;
 const MOST_CHUNKS: usize = 100;
+/// Up to this many bytes, rendering costs less than a change of thread.
+const RENDERED_IN_PLACE: usize = 1_000;
 /// How much of one answer is remembered, in characters.
 const LONGEST_LINE: usize = 8_000;
 
@@ -213,6 +215,9 @@ impl Run<'_> {
 
     async fn render(&self, words: Option<&str>) -> Result<Vec<String>> {
         let Some(words) = words.map(str::to_owned) else { return Ok(Vec::new()) };
+        if words.len() <= RENDERED_IN_PLACE {
+            return Ok(chunks_of(&*self.turn.bot.api, &words));
+        }
         let api = Arc::clone(&self.turn.bot.api);
         Ok(spawn_blocking(move || chunks_of(&*api, &words)).await.unwrap_or_default())
     }

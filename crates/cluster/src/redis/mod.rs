@@ -23,7 +23,8 @@ use self::link::{Link, Message};
 use crate::budget::{millis, tightest_first, unless_waiting};
 use crate::{Budget, BudgetUse, Cluster, ClusterError, Lease, Notice, Report};
 
-const ADD: &str = "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('INCRBY', KEYS[1], ARGV[1]) end";
+const ADD: &str =
+    "for _, key in ipairs(KEYS) do if redis.call('EXISTS', key) == 1 then redis.call('INCRBY', key, ARGV[1]) end end";
 const UNLOCK: &str = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end";
 
 /// The cluster of an installation that is many processes.
@@ -124,8 +125,13 @@ impl Cluster for RedisCluster {
     }
 
     async fn add(&self, key: &str, amount: u64) {
-        if self.query::<()>(cmd("EVAL").arg((ADD, 1, counter_key(key), amount))).await.is_err() {
-            self.link.memory.lock().too_low.insert(key.to_owned());
+        self.add_to_each(&[key.to_owned()], amount).await;
+    }
+
+    async fn add_to_each(&self, keys: &[String], amount: u64) {
+        let counters: Vec<_> = keys.iter().map(|key| counter_key(key)).collect();
+        if self.query::<()>(cmd("EVAL").arg((ADD, keys.len(), counters, amount))).await.is_err() {
+            self.link.memory.lock().too_low.extend(keys.iter().cloned());
         }
     }
 

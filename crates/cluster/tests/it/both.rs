@@ -134,6 +134,10 @@ suite! {
         cluster.seed("tokens", 0, HOUR).await;
         cluster.add("tokens", 5).await;
         assert_eq!(cluster.count("tokens").await, Some(15));
+        cluster.seed("turns", 1, HOUR).await;
+        cluster.add_to_each(&["tokens", "unseeded", "turns"].map(String::from), 2).await;
+        let counts = [cluster.count("tokens").await, cluster.count("unseeded").await, cluster.count("turns").await];
+        assert_eq!(counts, [Some(17), None, Some(3)]);
         cluster.seed("brief", 1, MOMENT).await;
         cluster.add("brief", 1).await;
         eventually(async || cluster.count("brief").await.is_none()).await;

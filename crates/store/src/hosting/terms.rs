@@ -1,6 +1,6 @@
 //! Who may sign up, and how much each tenant may use.
 
-use sea_orm::{ConnectionTrait, FromQueryResult, Value};
+use sea_orm::{FromQueryResult, Statement, Value};
 
 use crate::{Actor, DAY, Result, Store, now};
 
@@ -89,12 +89,11 @@ impl Store {
     }
 
     /// Counts a turn that has just ended. The count is the tenant's, so it outlasts the bot and its messages.
-    pub(crate) async fn count_turn(&self, db: &impl ConnectionTrait, turn: i64) -> Result<()> {
+    pub(crate) fn counting_turn(&self, turn: i64) -> Statement {
         let upsert = "INSERT INTO daily_turns (tenant_id, day, turns)
             SELECT tenant_id, $2, 1 FROM inbox WHERE seq = $1 AND access IS NOT NULL AND state IN ('done', 'failed')
             ON CONFLICT (tenant_id, day) DO UPDATE SET turns = daily_turns.turns + 1";
-        db.execute_raw(self.sql(upsert, [turn.into(), (now() / DAY).into()])).await?;
-        Ok(())
+        self.sql(upsert, [turn.into(), (now() / DAY).into()])
     }
 
     /// The bytes of a tenant's texts. Decisions are left out, since strangers can add to them.

@@ -1,14 +1,13 @@
 //! One plain connection to a database.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
-use sea_orm::{
-    ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DbBackend, DbErr, Statement, TryGetable, Value,
+use sea_orm::{ConnectionTrait, Database, DatabaseConnection, DbBackend, DbErr, Statement, TryGetable, Value};
+
+use crate::{
+    Result,
+    connect::{LONGEST_WAIT, backend_of, pool},
 };
-
-use crate::{Result, StoreError};
-
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -17,14 +16,8 @@ pub(super) enum Access {
 }
 
 pub(super) async fn connect(url: &str, access: Access) -> Result<DatabaseConnection> {
-    // A malformed URL is caught here, since the driver would repeat it, password and all.
-    match url.split_once(':') {
-        Some(("sqlite", _)) => {}
-        Some(("postgres" | "postgresql", _)) if url::Url::parse(url).is_ok() => {}
-        _ => return Err(StoreError::BadUrl),
-    }
-    let mut options = ConnectOptions::new(url);
-    options.max_connections(1).acquire_timeout(LONGEST_WAIT).sqlx_logging(false).record_stmt_in_spans(false);
+    backend_of(url)?;
+    let mut options = pool(url, 1);
     options.map_sqlx_sqlite_opts(move |sqlite| {
         let sqlite = sqlite.busy_timeout(LONGEST_WAIT).create_if_missing(access == Access::Write);
         if access == Access::Write {

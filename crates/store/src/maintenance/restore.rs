@@ -13,7 +13,7 @@ use super::{
     link::{Access, connect, is_postgres, sql},
     schema::{self, Kind, Table},
 };
-use crate::{Keys, connect::MIGRATION_LOCK, rotation::key_check_place, storable};
+use crate::{Keys, connect::lock_schema, rotation::key_check_place, storable};
 
 /// One insert ends at either of these. Both databases take over 32,000 values in a statement.
 const VALUES_AT_ONCE: usize = 2_000;
@@ -48,9 +48,7 @@ impl<R: BufRead> Backup<R> {
     }
 
     async fn load(mut self, db: &DatabaseTransaction) -> Result<Totals, BackupError> {
-        if is_postgres(db) {
-            db.execute_unprepared(&format!("SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")).await?;
-        }
+        lock_schema(db).await?;
         if let Some(table) = schema::table_names(db).await?.into_iter().next() {
             return Err(BackupError::NotEmpty(table));
         }

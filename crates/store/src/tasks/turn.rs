@@ -79,7 +79,7 @@ impl Store {
         let update = self.sql(update, [(&task.id).into(), json(progress).into(), tokens.into(), now().into()]);
         let saved = Entity::find().from_raw_sql(update).one(&*transaction).await?;
         if let Some(spent) = spent {
-            self.add_usage(&*transaction, &task.tenant_id, spent).await?;
+            transaction.execute_raw(self.together(self.adding_usage(&task.tenant_id, spent))).await?;
         }
         transaction.commit().await?;
         Ok(saved)

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, future::poll_fn, task::Poll, time::Duration};
 
-use futures_util::future::join_all;
+use futures_util::{FutureExt, future::join_all};
 use postern_store::{
     Claimant, DAY, StoreError, bots,
     decisions::Filter,
@@ -22,6 +22,10 @@ on_both_databases!(
     a_turn_outlives_its_slot_but_not_its_worker,
     a_reply_is_unsure_only_after_an_attempt_that_may_have_arrived,
     a_conversation_keeps_its_newest_lines_whatever_they_hold,
+    turn_after_turn_the_oldest_lines_go_and_all_is_counted,
+    replies_are_due_before_messages_and_tell_what_is_behind_them,
+    decisions_are_recorded_whole_in_any_number,
+    a_dropped_read_leaves_later_ones_their_own_rows,
     one_intent_is_open_at_a_time_until_its_deadline,
     a_sweep_takes_only_what_has_aged_out,
 );
@@ -157,6 +161,62 @@ async fn a_conversation_keeps_its_newest_lines_whatever_they_hold(db: Db) {
     db.finish_turn(&holder, &bot.tenant_id, &[seq], &Finish { lines, ..answer("\0") }).await.unwrap();
     let kept = db.lines(&holder.fence, "dm").await.unwrap();
     assert_eq!((kept.len() as i64, kept[0].text.as_str()), (KEPT, "5\u{fffd}';--"));
+}
+
+async fn turn_after_turn_the_oldest_lines_go_and_all_is_counted(db: Db) {
+    let (bot, holder) = (db.new_bot(1).await, db.take("first").await.unwrap());
+    let mut said = Vec::new();
+    for turn in 0..10 {
+        db.bring(&holder, "1", &[arrival(&bot, &format!("m{turn}"), "ada")]).await.unwrap();
+        let seq = db.waiting_messages(&holder.fence, "dm", 1).await.unwrap()[0].seq;
+        let lines: Vec<_> = (0..7).map(|line| Line { sender: None, text: format!("$1 {turn}.{line}") }).collect();
+        said.extend(lines.clone());
+        db.claim_turn(&holder, seq, MINUTE).await.unwrap();
+        assert!(db.finish_turn(&holder, &bot.tenant_id, &[seq], &Finish { lines, ..answer("hi") }).await.unwrap());
+        assert_eq!(db.lines(&holder.fence, "dm").await.unwrap(), said[said.len().saturating_sub(KEPT as usize)..]);
+    }
+    assert_eq!(db.tokens_since(&bot.tenant_id, None, None, now() - DAY).await.unwrap(), 400);
+    assert_eq!(db.turns_ended_since(&bot.tenant_id, now() - DAY).await.unwrap(), 10);
+}
+
+async fn replies_are_due_before_messages_and_tell_what_is_behind_them(db: Db) {
+    let (bot, holder, seq) = one_message(&db).await;
+    let messages = async || db.due_messages(&holder.fence, "dm", 9).await.unwrap().len();
+    let due = async || db.due_reply(&holder.fence, "dm").await.unwrap().map(|due| (due.reply.chunk, due.is_last));
+    let send = async || {
+        let seq = db.next_reply(&holder.fence, "dm").await.unwrap().unwrap().seq;
+        let reply = db.claim_reply(&holder, seq, MINUTE).await.unwrap().unwrap();
+        db.settle_reply(&holder, &reply, &Attempt::Sent).await.unwrap();
+    };
+    assert_eq!((messages().await, due().await), (1, None));
+    db.claim_turn(&holder, seq, MINUTE).await.unwrap();
+    let finish = Finish { chunks: vec!["one".into(), "two".into()], ..answer("") };
+    db.finish_turn(&holder, &bot.tenant_id, &[seq], &finish).await.unwrap();
+    assert_eq!(due().await, Some(("one".into(), false)));
+    send().await;
+    assert_eq!(due().await, Some(("two".into(), true)));
+    db.bring(&holder, "2", &[arrival(&bot, "m2", "ada")]).await.unwrap();
+    assert_eq!((messages().await, due().await), (0, Some(("two".into(), false))));
+    send().await;
+    assert_eq!((messages().await, due().await), (1, None));
+}
+
+async fn decisions_are_recorded_whole_in_any_number(db: Db) {
+    let bot = db.new_bot(1).await;
+    let mut all: Vec<_> = (0..600).map(|sender| arrival(&bot, "", &sender.to_string()).decision).collect();
+    for count in [0, 1, 7, 39, 600] {
+        db.record_decisions(&all[..count]).await.unwrap();
+    }
+    all.sort_by(|one, other| other.id.cmp(&one.id));
+    assert_eq!(db.decisions(&bot.tenant_id, &Filter::default(), 1000).await.unwrap(), all);
+}
+
+async fn a_dropped_read_leaves_later_ones_their_own_rows(db: Db) {
+    let (one, other) = (db.new_bot(1).await.tenant_id, db.new_bot(2).await.tenant_id);
+    for _ in 0..30 {
+        db.tenant(&one).now_or_never();
+        assert_eq!(db.tenant(&other).await.unwrap().unwrap().id, other);
+    }
 }
 
 async fn one_intent_is_open_at_a_time_until_its_deadline(db: Db) {

@@ -8,6 +8,7 @@ on_both_databases!(
     a_parked_slot_waits_for_a_new_token_and_a_late_report_does_not_park_it_again,
     saving_a_bot_unchanged_restarts_nothing_and_another_bots_token_resets_the_cursor,
     shards_only_grow_and_new_ones_start_from_the_first_cursor,
+    slots_are_settled_until_anything_about_one_changes,
 );
 
 async fn a_slot_is_taken_only_from_a_silent_holder_who_then_writes_nothing(db: Db) {
@@ -68,4 +69,30 @@ async fn shards_only_grow_and_new_ones_start_from_the_first_cursor(db: Db) {
     let slots = db.slots(&bot.tenant_id).await.unwrap();
     let shapes: Vec<_> = slots.iter().map(|slot| (slot.shard, slot.shards, slot.cursor.as_deref().unwrap())).collect();
     assert_eq!(shapes, [(0, 3, "session"), (1, 3, "session"), (2, 3, "session")]);
+}
+
+async fn slots_are_settled_until_anything_about_one_changes(db: Db) {
+    let bot = db.new_bot(1).await;
+    assert!(!db.slots_are_settled("other", &[]).await.unwrap());
+    db.take("holder").await.unwrap();
+    db.report_revision(&bot.tenant_id, "holder", 0).await.unwrap();
+    let slot = db.all_slots().await.unwrap().remove(0);
+    assert!(!db.slots_are_settled("holder", &[]).await.unwrap());
+    for (table, change, back) in [
+        ("slots", "generation = generation + 1", "generation = generation - 1"),
+        ("slots", "epoch = epoch + 1", "epoch = epoch - 1"),
+        ("slots", "holder = NULL", "holder = 'holder'"),
+        ("slots", "pinned_to = 'other'", "pinned_to = NULL"),
+        ("slots", "parked = TRUE", "parked = FALSE"),
+        ("tenants", "suspended = TRUE", "suspended = FALSE"),
+        ("tenants", "revision = 1", "revision = 0"),
+    ] {
+        assert!(db.slots_are_settled("holder", &[&slot]).await.unwrap(), "before {change}");
+        db.raw(&format!("UPDATE {table} SET {change}")).await;
+        assert!(!db.slots_are_settled("holder", &[&slot]).await.unwrap(), "after {change}");
+        db.raw(&format!("UPDATE {table} SET {back}")).await;
+    }
+    assert!(db.slots_are_settled("other", &[]).await.unwrap());
+    db.silence_worker("holder").await;
+    assert!(!db.slots_are_settled("other", &[]).await.unwrap());
 }
