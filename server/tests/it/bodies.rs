@@ -1,7 +1,8 @@
-//! Requests that are slow, never end, or come in a crowd.
+//! Requests that are slow, never end, swell, or come in a crowd.
 
-use std::time::Duration;
+use std::{io::Write, time::Duration};
 
+use flate2::{Compression, write::GzEncoder};
 use futures_util::future::{join_all, select_all};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -85,4 +86,37 @@ async fn one_person_has_sixteen_large_requests_under_way() {
     other.api.put_policy(&large, None, true).await.unwrap();
     assert!(join_all(waiting).await.iter().all(|answer| answer.starts_with("HTTP/1.1 408")));
     tenant.api.put_policy(&large, None, true).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_compressed_body_is_held_to_its_routes_limit_as_it_unpacks() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    let packed = |start: &str, padding: usize| {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all((start.to_owned() + &" ".repeat(padding)).as_bytes()).unwrap();
+        packer.finish().unwrap()
+    };
+    for (method, path, kind, start, limit) in [
+        (
+            "PUT",
+            "/providers/main",
+            "application/json",
+            r#"{"kind":"openai","base_url":"https://models.invalid"}"#,
+            64 << 10,
+        ),
+        ("PUT", "/policy", "application/yaml", "version: 1\n#", 4 << 20),
+        ("POST", "/policy/review", "application/json", r#"{"text":"version: 1"}"#, 8 << 20),
+    ] {
+        let send = async |body: Vec<u8>| {
+            let request = tenant.raw.request(method, &tenant.path(path)).header("content-type", kind);
+            tenant.raw.send(request.header("content-encoding", "gzip").body(body)).await
+        };
+        let taken = send(packed(start, 1000)).await;
+        assert!(taken.status < 300, "{path}: {}", taken.text);
+        // Unpacked to its end, it would be refused for its checksum.
+        let mut swelling = packed(start, limit * 2);
+        swelling.iter_mut().rev().take(8).for_each(|byte| *byte = 0);
+        send(swelling).await.refused(413, "too_large");
+    }
 }

@@ -2,9 +2,11 @@
 
 use postern_api::{BotSettings, Delivery};
 use postern_server::admin;
+use sea_orm::{ConnectionTrait, Database};
 use serde_json::json;
+use tempfile::TempDir;
 
-use crate::support::{App, OWNER, dm};
+use crate::support::{App, GROUP, OWNER, Setup, dm};
 
 #[tokio::test]
 async fn an_update_counts_only_with_that_bots_secret() {
@@ -56,4 +58,35 @@ async fn a_suspended_tenants_updates_are_left_with_telegram() {
     tenant.deliver(dm(1, OWNER, "hello")).await.refused(403, "tenant_suspended");
     app.gate.set_suspended(&tenant.id, false, &admin::command_line()).await.unwrap();
     assert_eq!(tenant.decide(dm(1, OWNER, "hello")).await.outcome, "answer");
+}
+
+#[tokio::test]
+async fn edits_are_left_with_telegram_while_the_chat_log_cannot_be_written() {
+    let directory = TempDir::new().unwrap();
+    let url = format!("sqlite://{}/postern.db", directory.path().display());
+    let app = App::with(Setup { database_url: Some(url.clone()), ..Setup::default() }).await;
+    let (tenant, db) = (app.tenant("acme").await.with_bot().await, Database::connect(url).await.unwrap());
+    let bot = app.store().bots(&tenant.id).await.unwrap().remove(0);
+    let update = |number: u32, kind: &str, text: &str| {
+        let mut message = dm(1, OWNER, text)["message"].take();
+        message["chat"] = json!({"id": GROUP, "type": "supergroup", "title": "Club"});
+        message["edit_date"] = (1_800_000_000 + number).into();
+        json!({"update_id": number, kind: message})
+    };
+    let logged = async || {
+        app.gate.flush_chat_log().await.unwrap();
+        app.store().logged_message(&bot.id, &format!("tg:chat:{GROUP}"), "1").await.unwrap().unwrap().text.unwrap()
+    };
+    tenant.deliver(update(1, "message", "first")).await.expect(200);
+    assert_eq!(logged().await, "first");
+
+    let jam = "CREATE TRIGGER jam BEFORE UPDATE ON chat_log BEGIN SELECT RAISE(ABORT, 'jammed'); END";
+    db.execute_unprepared(jam).await.unwrap();
+    for (number, text) in [(2, "second"), (3, "third")] {
+        assert!(tenant.deliver(update(number, "edited_message", text)).await.status >= 500);
+    }
+    db.execute_unprepared("DROP TRIGGER jam").await.unwrap();
+    assert_eq!(logged().await, "second");
+    tenant.deliver(update(3, "edited_message", "third")).await.expect(200);
+    assert_eq!(logged().await, "third");
 }

@@ -66,6 +66,11 @@ impl Gate {
         if bot.is_hub() {
             return self.take_in_for_hub(bot, updates).await.map(|()| Vec::new());
         }
+        let takes_back = updates.iter().any(|update| matches!(update, Update::Edited(_) | Update::Deleted { .. }));
+        // These are never dropped, so while the log can't be written no more of them are taken.
+        if takes_back {
+            self.flush_chat_log().await?;
+        }
         let mut sorted = Sorted::default();
         for update in updates {
             let sender = match update {
@@ -89,7 +94,7 @@ impl Gate {
             }
         }
         // What someone took back must be gone before the cursor moves on.
-        if updates.iter().any(|update| matches!(update, Update::Edited(_) | Update::Deleted { .. })) {
+        if takes_back {
             self.flush_chat_log().await?;
             self.note_withdrawal(&bot.row.tenant_id).await;
         }
