@@ -4,13 +4,12 @@ use std::{fs::File, io::Write, path::Path, time::Duration};
 
 use anyhow::Result;
 use postern_sandbox::Sandbox;
-use postern_test_services::{Postgres, Redis};
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
 use crate::{
     openclaw,
-    postern::{ENTRIES, Installation},
+    postern::{ENTRIES, Installation, Servers},
     process::Process,
     relay,
     traffic::{CHATS_PER_BOT, Crowd, FASTEST, chatter, converse, one_at_a_time},
@@ -41,8 +40,8 @@ pub async fn run(sandbox: &Sandbox, binary: &Path, openclaw: Option<&Path>) -> R
     drop(gateway);
 
     let mut ours = Vec::new();
-    let (postgres, redis) = (Postgres::start_durable(), Redis::start());
-    for (name, shared) in [("sqlite", None), ("postgresql", Some((postgres.create_database(), redis.url())))] {
+    let servers = Servers::start();
+    for (name, shared) in servers.and_sqlite() {
         let (site, crowds) = (Installation::new(binary, sandbox, shared).await?, Crowd::several(sandbox, name, BOTS)?);
         let (gateway, _) = site.serve(&crowds, ENTRIES).await?;
         ours.push((name, measure(&format!("Postern on {name}"), &gateway, &crowds, ROUNDS).await?));
@@ -51,13 +50,14 @@ pub async fn run(sandbox: &Sandbox, binary: &Path, openclaw: Option<&Path>) -> R
             println!("  ignoring a message in a group {kind}: {cpu:.1} µs, {:.1} times parsing it", cpu / parsing);
         }
     }
-    drop((postgres, redis));
-
-    let (site, crowds) = (Installation::new(binary, sandbox, None).await?, Crowd::several(sandbox, "one", 1)?);
-    drop(site.serve(&crowds, ENTRIES).await?);
-    let (gateway, _) = site.start("serve").await?;
-    println!("Postern with one bot, idle: {}", idle_memory(&gateway, &crowds).await?);
-    drop(gateway);
+    for (name, shared) in servers.and_sqlite() {
+        let (site, crowds) =
+            (Installation::new(binary, sandbox, shared).await?, Crowd::several(sandbox, &format!("one-{name}"), 1)?);
+        drop(site.serve(&crowds, ENTRIES).await?);
+        let (gateway, _) = site.start("serve").await?;
+        println!("Postern on {name} with one bot, idle: {}", idle_memory(&gateway, &crowds).await?);
+    }
+    drop(servers);
 
     let mut peer = None;
     if let (Some(command), crowds @ [crowd]) = (openclaw, Crowd::several(sandbox, "openclaw", 1)?.as_slice()) {
@@ -113,7 +113,7 @@ async fn idle_memory(gateway: &Process, crowds: &[Crowd]) -> Result<String> {
         one_at_a_time(gateway, crowd, 1).await?;
     }
     sleep(SETTLING * 3).await;
-    Ok(format!("{:.1} MB, of which {:.1} MB are no file's", gateway.memory() / 1e6, gateway.own_memory() / 1e6))
+    Ok(gateway.memory_in_words())
 }
 
 fn fsync_ms(directory: &Path) -> Result<f64> {

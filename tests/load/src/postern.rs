@@ -14,6 +14,7 @@ use postern_store::{
     Actor, Keys, Store,
     accounts::{NewToken, Role},
 };
+use postern_test_services::{Postgres, Redis};
 use secrecy::ExposeSecret;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
@@ -25,6 +26,20 @@ const SECRET_KEY: &str = "10ad10ad10ad10ad10ad10ad10ad10ad10ad10ad10ad10ad10ad10
 const LISTENING: &str = "Postern is listening on ";
 /// How many people a usual policy lists.
 pub const ENTRIES: usize = 50;
+
+/// PostgreSQL, which syncs its commits, and Redis.
+pub struct Servers(Postgres, Redis);
+
+impl Servers {
+    pub fn start() -> Self {
+        Self(Postgres::start_durable(), Redis::start())
+    }
+
+    /// The name of each way to store, and the URLs for a new installation of it.
+    pub fn and_sqlite(&self) -> [(&'static str, Option<(String, String)>); 2] {
+        [("sqlite", None), ("postgresql", Some((self.0.create_database(), self.1.url())))]
+    }
+}
 
 pub struct Installation {
     pub home: TempDir,

@@ -36,9 +36,9 @@ impl Process {
         self.status("VmRSS:")
     }
 
-    /// The part of it that is no file's, and that the system therefore can neither share nor drop.
-    pub fn own_memory(&self) -> f64 {
-        self.status("RssAnon:")
+    /// With the part that is no file's, and that the system therefore can neither share nor drop.
+    pub fn memory_in_words(&self) -> String {
+        format!("{:.1} MB, of which {:.1} MB are no file's", self.memory() / 1e6, self.status("RssAnon:") / 1e6)
     }
 
     fn status(&self, field: &str) -> f64 {

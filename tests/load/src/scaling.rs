@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use postern_sandbox::Sandbox;
 
 use crate::{
-    postern::{ENTRIES, Installation},
+    postern::{ENTRIES, Installation, Servers},
     traffic::{CHATS_PER_BOT, Crowd, FASTEST, converse},
 };
 
@@ -16,7 +16,7 @@ const MESSAGES: usize = 1200;
 const PACE: f64 = 150.0;
 
 pub async fn run(sandbox: &Sandbox, binary: &Path) -> Result<()> {
-    let mut base = None;
+    let (servers, mut bases) = (Servers::start(), [None; 2]);
     // Measured conversations hold 6 lines on average, and at most 60.
     for (number, (name, bots, entries, earlier_rounds, other_rounds)) in [
         ("as usual", BOTS, ENTRIES, 0, 1),
@@ -28,16 +28,18 @@ pub async fn run(sandbox: &Sandbox, binary: &Path) -> Result<()> {
     .into_iter()
     .enumerate()
     {
-        let crowds = Crowd::several(sandbox, &format!("scale{number}-"), bots * 2)?;
-        let site = Installation::new(binary, sandbox, None).await?;
-        let (gateway, _) = site.serve(&crowds, entries).await?;
-        let (measured, rest) = crowds.split_at(BOTS);
-        converse(&gateway, rest.get(..BOTS).context("too few bots")?, other_rounds, FASTEST).await?;
-        converse(&gateway, measured, earlier_rounds, FASTEST).await?;
-        let chats = BOTS * CHATS_PER_BOT;
-        let gap = Duration::from_secs_f64(chats as f64 / PACE);
-        let cpu = converse(&gateway, measured, u32::try_from(MESSAGES / chats)?, gap).await?.cpu_ms();
-        println!("On SQLite, {name}: {cpu:.3} ms of CPU a message, {:.2} times", cpu / *base.get_or_insert(cpu));
+        for ((storage, shared), base) in servers.and_sqlite().into_iter().zip(&mut bases) {
+            let crowds = Crowd::several(sandbox, &format!("scale{number}-{storage}"), bots * 2)?;
+            let site = Installation::new(binary, sandbox, shared).await?;
+            let (gateway, _) = site.serve(&crowds, entries).await?;
+            let (measured, rest) = crowds.split_at(BOTS);
+            converse(&gateway, rest.get(..BOTS).context("too few bots")?, other_rounds, FASTEST).await?;
+            converse(&gateway, measured, earlier_rounds, FASTEST).await?;
+            let chats = BOTS * CHATS_PER_BOT;
+            let gap = Duration::from_secs_f64(chats as f64 / PACE);
+            let cpu = converse(&gateway, measured, u32::try_from(MESSAGES / chats)?, gap).await?.cpu_ms();
+            println!("On {storage}, {name}: {cpu:.3} ms of CPU a message, {:.2} times", cpu / *base.get_or_insert(cpu));
+        }
     }
     Ok(())
 }

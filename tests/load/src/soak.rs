@@ -3,12 +3,13 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::Result;
+use futures_util::future::try_join_all;
 use postern_sandbox::Sandbox;
 use serde_json::json;
 use tokio::time::sleep;
 
 use crate::{
-    postern::{ENTRIES, Installation, policy},
+    postern::{ENTRIES, Installation, Servers, policy},
     traffic::{Crowd, converse},
 };
 
@@ -18,7 +19,15 @@ const ROUNDS: u32 = 12;
 const MINUTE: Duration = Duration::from_secs(60);
 
 pub async fn run(sandbox: &Sandbox, binary: &Path, minutes: u32) -> Result<()> {
-    let (site, crowds) = (Installation::new(binary, sandbox, None).await?, Crowd::several(sandbox, "soak", BOTS)?);
+    let servers = Servers::start();
+    let soaks = servers.and_sqlite().map(async |(name, shared)| {
+        soak(sandbox, &Installation::new(binary, sandbox, shared).await?, name, minutes).await
+    });
+    try_join_all(soaks).await.map(drop)
+}
+
+async fn soak(sandbox: &Sandbox, site: &Installation, name: &str, minutes: u32) -> Result<()> {
+    let crowds = Crowd::several(sandbox, &format!("soak-{name}"), BOTS)?;
     let (gateway, tenants) = site.serve(&crowds, ENTRIES).await?;
     let mut answered = 0;
     for minute in 1..=minutes {
@@ -35,7 +44,7 @@ pub async fn run(sandbox: &Sandbox, binary: &Path, minutes: u32) -> Result<()> {
             anyhow::Ok(())
         };
         answered += tokio::try_join!(converse(&gateway, &crowds, ROUNDS, MINUTE / ROUNDS), disturbing)?.0.count();
-        println!("After minute {minute} and {answered} answers: {:.1} MB", gateway.memory() / 1e6);
+        println!("On {name}, after minute {minute} and {answered} answers: {}", gateway.memory_in_words());
     }
     Ok(())
 }
