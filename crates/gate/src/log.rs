@@ -52,6 +52,12 @@ impl Unwritten {
         message.clone_into(latest);
         *total += count;
     }
+
+    fn count_only(&mut self, decision: decisions::Model) {
+        let place = decision.chat.as_deref().unwrap_or("DMs");
+        let message = format!("a flood in {place} is sampled, so these decisions are missing from the log");
+        self.count((decision.tenant_id, decision.bot, "sampled"), &message, 1);
+    }
 }
 
 impl Gathered {
@@ -80,9 +86,7 @@ impl Gate {
             log.unwritten.touched.insert(decision.tenant_id.clone());
             log.unwritten.decisions.push(decision);
         } else {
-            let place = decision.chat.as_deref().unwrap_or("DMs");
-            let message = format!("a flood in {place} is sampled, so these decisions are missing from the log");
-            log.unwritten.count((decision.tenant_id, decision.bot, "sampled"), &message, 1);
+            log.unwritten.count_only(decision);
         }
     }
 
@@ -103,7 +107,10 @@ impl Gate {
         if let Err(error) = self.write(&mut batch).await {
             tracing::debug!(%error, "the decision log waits for the database");
             let waiting = &mut self.log.gathered.lock().unwritten;
-            waiting.decisions.append(&mut batch.decisions);
+            batch.decisions.append(&mut waiting.decisions);
+            let excess = batch.decisions.split_off(batch.decisions.len().min(MOST_WAITING));
+            excess.into_iter().for_each(|decision| waiting.count_only(decision));
+            waiting.decisions = batch.decisions;
             waiting.touched.extend(batch.touched);
             batch.incidents.into_iter().for_each(|(key, (message, count))| waiting.count(key, &message, count));
             return;

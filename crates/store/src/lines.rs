@@ -63,11 +63,11 @@ impl Store {
             (SELECT seq FROM lines WHERE bot_id = $1 AND conversation = $2 ORDER BY seq DESC LIMIT 1 OFFSET {})",
             KEPT as usize - new.len()
         );
-        // A message may have been deleted while its turn ran.
+        // A message may have been deleted while its turn ran. `NOT EXISTS` could be planned as a scan of the whole chat.
         let insert = format!(
             "INSERT INTO lines (tenant_id, bot_id, conversation, at, task, sender, text, message, sources)
-            SELECT $1, $2, $3, $4, $5, column2, column3, column4, column5 FROM ({}) AS new WHERE NOT EXISTS
-                (SELECT 1 FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = column4 AND deleted)
+            SELECT $1, $2, $3, $4, $5, column2, column3, column4, column5 FROM ({}) AS new WHERE 0 =
+                (SELECT COUNT(*) FROM chat_log WHERE bot_id = $2 AND conversation = $3 AND message = column4 AND deleted)
             ORDER BY column1",
             rows(new.len(), 5, 5)
         );

@@ -38,8 +38,8 @@ impl Store {
             ON CONFLICT (tenant_id, hour, bot) DO UPDATE SET tokens = hourly_tokens.tokens + $4";
         let tokens = i64::from(*tokens);
         [
-            self.sql(daily, [tenant.into(), (now() / DAY).into(), bot.into(), chat.into(), tokens.into()]),
             self.sql(hourly, [tenant.into(), (now() / HOUR).into(), bot.into(), tokens.into()]),
+            self.sql(daily, [tenant.into(), (now() / DAY).into(), bot.into(), chat.into(), tokens.into()]),
         ]
     }
 }

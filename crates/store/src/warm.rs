@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use sea_orm::{
     ConnAcquireErr, ConnectionTrait, DatabaseConnection, DbBackend, DbErr, ExecResult, QueryResult, RuntimeErr,
     Statement, Values,
@@ -12,7 +12,7 @@ use sea_orm::{
 use sea_query_sqlx::SqlxValues;
 use tokio::{
     sync::Semaphore,
-    time::{Instant, timeout},
+    time::{Instant, sleep_until, timeout},
 };
 
 use crate::connect::LONGEST_WAIT;
@@ -47,13 +47,22 @@ impl Warm {
             DbBackend::Postgres => Link::Postgres(self.pool.get_postgres_connection_pool().acquire().await?),
             _ => Link::Sqlite(self.pool.get_sqlite_connection_pool().acquire().await?),
         };
-        Ok((link, Instant::now()))
+        // Only the pool bounds its wait for a connection that went silent while it lay idle.
+        let (idle, since) = (Arc::downgrade(&self.idle), Instant::now());
+        tokio::spawn(async move {
+            sleep_until(since + KEPT_FOR).await;
+            idle.upgrade().inspect(|idle| drop(idle.fresh()));
+        });
+        Ok((link, since))
     }
+}
 
-    fn take_idle(&self) -> Option<(Link, Instant)> {
-        let mut idle = self.idle.0.lock();
+impl Idle {
+    /// Hands back those whose time is up.
+    fn fresh(&self) -> MutexGuard<'_, Vec<(Link, Instant)>> {
+        let mut idle = self.0.lock();
         idle.retain(|(_, since)| since.elapsed() < KEPT_FOR);
-        idle.pop()
+        idle
     }
 }
 
@@ -79,7 +88,8 @@ impl ConnectionTrait for Warm {
     async fn query_all_raw(&self, Statement { sql, values, .. }: Statement) -> Result<Vec<QueryResult>, DbErr> {
         let room = timeout(LONGEST_WAIT, self.room.acquire()).await;
         let _room = room.map_err(|_| DbErr::ConnectionAcquire(ConnAcquireErr::Timeout))?;
-        let (mut link, since) = match self.take_idle() {
+        let idle = self.idle.fresh().pop();
+        let (mut link, since) = match idle {
             Some(idle) => idle,
             None => Box::pin(self.acquire()).await.map_err(|error| DbErr::Conn(cause(error)))?,
         };
@@ -89,7 +99,7 @@ impl ConnectionTrait for Warm {
             Link::Postgres(link) => sqlx::query_with(sql, values).fetch_all(&mut **link).await.map(results),
         };
         let rows = rows.map_err(|error| DbErr::Query(cause(error)))?;
-        self.idle.0.lock().push((link, since));
+        self.idle.0.lock().extend((since.elapsed() < KEPT_FOR).then_some((link, since)));
         Ok(rows)
     }
 }
