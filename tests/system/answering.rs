@@ -138,16 +138,16 @@ async fn a_reply_that_the_platform_refuses_is_marked_failed_and_blocks_nothing()
 
 #[tokio::test]
 async fn a_member_is_held_to_the_hourly_limit_and_to_the_budget_even_across_a_restart() {
+    postern_test_services::clear_of_the_hour();
     let site = Site::local().await;
     let postern = site.start("serve").await;
     let mut tenant = site.tenant("limits", &postern).await.ready().await;
     tenant.publish(&tenant.policy().replace("turns_per_hour: 0", "turns_per_hour: 1")).await;
-    // The count starts afresh on the hour, which can happen once.
     let mut outcomes = Vec::new();
-    for _ in 0..3 {
+    for _ in 0..2 {
         outcomes.push(tenant.decision_on("ben", "telegram-dm-ben", "more").await.outcome);
     }
-    assert!(outcomes[0] == "answer" && outcomes.contains(&"limited".to_owned()), "{outcomes:?}");
+    assert_eq!(outcomes, ["answer", "limited"]);
     tenant.reply_with("telegram-dm-ben", "this hour's limit").await;
 
     tenant.publish(&format!("{}budget: {{ tokens_per_month: 1 }}\n", tenant.policy())).await;

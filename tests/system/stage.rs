@@ -105,6 +105,8 @@ impl Stage {
         let postern = self.site.start("serve").await;
         self.tenant.turn_to(&postern);
         self.postern = Some(postern);
+        // The dead process keeps its slot for about as long as Discord keeps a press.
+        self.world.connected(self.bot).await.unwrap();
     }
 
     pub fn id(&self, person: &str) -> String {

@@ -60,6 +60,7 @@ async fn defaults_bind_every_tenant_without_an_override() {
 
 #[tokio::test]
 async fn a_spent_quota_names_itself_and_an_erasure_gives_nothing_back() {
+    postern_test_services::clear_of_the_hour();
     let app = App::start().await;
     let tenant = app.tenant("acme").await.with_bot().await;
     app.spend(&tenant, 1, 100).await;
@@ -77,6 +78,7 @@ async fn a_spent_quota_names_itself_and_an_erasure_gives_nothing_back() {
 
 #[tokio::test]
 async fn neither_a_new_token_nor_removing_a_bot_gives_turns_or_tokens_back() {
+    postern_test_services::clear_of_the_hour();
     let app = App::start().await;
     let tenant = app.tenant("acme").await.with_bot().await;
     app.spend(&tenant, 1, 100).await;

@@ -49,6 +49,7 @@ async fn a_refusal_goes_to_the_dm_where_no_ephemeral_message_can() {
 
 #[tokio::test]
 async fn an_album_is_one_turn() {
+    postern_test_services::clear_of_the_hour();
     let stage = Stage::new("telegram").await;
     stage.amend(|policy| policy["default"]["limit"] = json!({"turns_per_hour": 2})).await;
     stage.world.say_album("ben", "group", "😀 @demo_bot compare these", 3).unwrap();
@@ -96,6 +97,7 @@ async fn a_supergroup_takes_its_policy_and_open_cards_along_once() {
 
 #[tokio::test]
 async fn a_business_chat_is_served_only_while_its_account_is_an_owners() {
+    postern_test_services::clear_of_the_hour();
     let stage = Stage::new("telegram").await;
     let serve = |policy: &mut serde_json::Value| {
         policy["default"]["limit"] = json!({"turns_per_hour": 1});

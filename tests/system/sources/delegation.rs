@@ -74,9 +74,9 @@ async fn a_delegate_waits_for_approval_like_any_agent(mut stage: Stage) {
     stage.amend(with_expert).await;
     hand(&stage, "ben", room, &poll("Pizza?")).await;
     let card = stage.card(&dm, "Pizza?").await;
-    crate::rig::until(async || stage.approvals(true).await, |all| all.len() == 1).await;
+    // Its answer is sent only once the card's receipt is stored.
+    stage.ask("ada", &dm, "hello").await;
     stage.restart().await;
-    stage.status(stage.bot, "connected").await;
     stage.api.decide_approval(&stage.approvals(true).await[0].card.id, true, None).await.unwrap();
     stage.reply_with(room, "Tool result: Tool result:").await;
     assert_eq!(stage.polls(room), ["Pizza?"]);

@@ -85,6 +85,8 @@ async fn a_collaborator_steers_but_neither_inspects_nor_approves(stage: Stage) {
 
     stage.world.say("ben", room, &format!("/steer task_id:{id} approval_mode:inherit {}", poll("Ben's?"))).unwrap();
     stage.card(room, "Ben's?").await;
+    let noted = async || stage.replies(room).concat().matches("Noted for task").count();
+    crate::rig::until(noted, |noted| *noted == 2).await;
     assert_eq!(stage.polls(room), ["Cleo's?"]);
     stage.ask("ben", &stage.dm("ben"), &format!("/tasks unshare {id} {}", stage.id("cleo"))).await;
     assert!(stage.ask("cleo", room, &format!("/steer task_id:{id} hello")).await.starts_with("You have no task"));

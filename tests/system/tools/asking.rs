@@ -13,6 +13,7 @@ on_both_platforms!(
 );
 
 async fn only_its_addressee_or_an_owner_answers_a_question(stage: Stage) {
+    postern_test_services::clear_of_the_hour();
     let room = stage.room;
     // The question uses up Cleo's hour, and her answer is free.
     stage.amend(|policy| policy["default"]["limit"] = json!({"turns_per_hour": 1})).await;

@@ -22,6 +22,7 @@ fn loop_for_ever(stage: &Stage) {
 }
 
 async fn a_limited_member_is_told_once_and_privately(stage: Stage) {
+    postern_test_services::clear_of_the_hour();
     stage.amend(|policy| policy["default"]["limit"] = json!({"turns_per_hour": 1})).await;
     stage.ask("ben", stage.room, "@demo_bot one").await;
     for text in ["@demo_bot two", "/steer three"] {
@@ -41,6 +42,7 @@ async fn a_task_stops_at_its_steps(stage: Stage) {
 }
 
 async fn owners_are_warned_of_a_budget_once(stage: Stage) {
+    postern_test_services::clear_of_the_hour();
     stage.amend(|policy| policy["budget"] = json!({"tokens_per_day": 20})).await;
     loop_for_ever(&stage);
     // The first step spends the budget, so the member's task gets no second.
@@ -55,6 +57,7 @@ async fn owners_are_warned_of_a_budget_once(stage: Stage) {
 }
 
 async fn a_spent_quota_stops_owners_and_steers_too(stage: Stage) {
+    postern_test_services::clear_of_the_hour();
     let dm = stage.dm("ada");
     stage.ask("ada", &dm, "/talk approval_mode:ask hello").await;
     let id = stage.task(postern_api::TaskState::Done).await.task.short_id;

@@ -47,7 +47,7 @@ async fn steering_reaches_a_model_at_work_and_withdraws_cards(stage: Stage) {
     slow(&stage);
     stage.world.say("ada", &dm, "slow").unwrap();
     stage.task(TaskState::Running).await;
-    stage.world.wait_for(|entry| matches!(entry.event, postern_sandbox::Event::Typing { .. })).await.unwrap();
+    stage.world.wait_for(|entry| matches!(entry.event, postern_sandbox::Event::Model { .. })).await.unwrap();
     stage.world.say("ada", &dm, "/steer in French").unwrap();
     assert!(stage.reply_with(&dm, "in French").await.contains("slow"));
 

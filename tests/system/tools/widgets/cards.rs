@@ -40,6 +40,7 @@ async fn a_card_turns_its_pages_for_its_audience_alone(stage: Stage) {
 }
 
 async fn a_button_is_a_turn_of_whoever_presses_it(stage: Stage) {
+    postern_test_services::clear_of_the_hour();
     let room = stage.room;
     trust(&stage, |policy| policy["default"]["limit"] = json!({"turns_per_hour": 1})).await;
     let buttons = json!([{"label": "Tea", "value": "one green tea"}]);
