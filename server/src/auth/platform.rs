@@ -98,7 +98,10 @@ impl PlatformSignIn {
             .set_auth_uri(AuthUrl::from_url(app.origin.join(authorize)?))
             .set_token_uri(TokenUrl::from_url(app.origin.join(token)?))
             .set_redirect_uri(RedirectUrl::from_url(callback));
-        let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(TIMEOUT).build()?;
+        // Discord may block a client that does not name itself in this form.
+        let agent = format!("DiscordBot ({our_origin}, {})", env!("CARGO_PKG_VERSION"));
+        let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(TIMEOUT);
+        let http = if platform == Platform::Discord { http.user_agent(agent) } else { http }.build()?;
         Ok(Self { platform, origin: app.origin.clone(), client, http })
     }
 

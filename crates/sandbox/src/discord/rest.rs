@@ -119,6 +119,7 @@ fn authenticate(shared: &Shared, request: &HttpRequest, operation: &str, word: &
     match shared.worlds.bearer(Platform::Discord, token).map_err(|_| refusal::plain(503))? {
         Some(bearer) if scheme == "Bot" && bearer.user.is_bot() => Ok(bearer),
         Some(bearer) if scheme == "Bearer" && !bearer.user.is_bot() && operation == "get_my_user" => {
+            check_client(request)?;
             Err(Reply::new(200, objects::own_user(&bearer.user)))
         }
         _ if operation == "get_gateway" => {
@@ -131,12 +132,12 @@ fn authenticate(shared: &Shared, request: &HttpRequest, operation: &str, word: &
 /// What Discord checks before it looks at the route.
 fn screen(state: &mut State, exchange: &Exchange, request: &HttpRequest) -> Outcome<()> {
     if state.invalid_requests.wait(INVALID_REQUESTS_BEFORE_BAN, INVALID_REQUESTS_WINDOW_MS) > 0 {
-        Err(Reply::ban_page())
-    } else if !header(request, "User-Agent").starts_with("DiscordBot (") {
-        Err(refusal::BLOCKED_CLIENT.into())
-    } else if exchange.bearer.is_revoked(state) {
-        Err(refusal::plain(401))
-    } else {
-        Ok(())
+        return Err(Reply::ban_page());
     }
+    check_client(request)?;
+    if exchange.bearer.is_revoked(state) { Err(refusal::plain(401)) } else { Ok(()) }
+}
+
+pub fn check_client(request: &HttpRequest) -> Outcome<()> {
+    if header(request, "User-Agent").starts_with("DiscordBot (") { Ok(()) } else { Err(refusal::BLOCKED_CLIENT.into()) }
 }

@@ -4,7 +4,12 @@ use actix_web::{HttpRequest, HttpResponse, web};
 use serde_json::json;
 
 use super::{Authorization, redeem};
-use crate::{Platform, discord::objects, json::without_nulls, server::Shared};
+use crate::{
+    Platform,
+    discord::{objects, rest::check_client},
+    json::without_nulls,
+    server::Shared,
+};
 
 pub async fn authorize(
     shared: web::Data<Shared>,
@@ -15,7 +20,8 @@ pub async fn authorize(
 }
 
 pub async fn token(shared: web::Data<Shared>, request: HttpRequest, body: web::Bytes) -> HttpResponse {
-    redeem(&shared, Platform::Discord, &request, &body).map_or_else(HttpResponse::from, |(world, _, grant)| {
+    let redeemed = check_client(&request).and_then(|()| redeem(&shared, Platform::Discord, &request, &body));
+    redeemed.map_or_else(HttpResponse::from, |(world, _, grant)| {
         let state = world.lock();
         HttpResponse::Ok().json(without_nulls(json!({
             "guild": grant.guild.and_then(|name| state.chats.get(&name)).map(objects::guild),

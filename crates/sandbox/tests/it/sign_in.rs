@@ -9,6 +9,7 @@ use crate::rig::{Answer, Rig, bare, number, send, with};
 
 /// It is never called: the tests read the redirect.
 const CALLBACK: &str = "https://app.example/callback";
+const AGENT: &str = "DiscordBot (tests, 1)";
 /// The pair from RFC 7636, appendix B.
 const VERIFIER: &str = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk";
 const CHALLENGE: &str = "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM";
@@ -38,7 +39,14 @@ async fn grant(rig: &Rig, bot: &str, asked: Value) -> Value {
 async fn redeem(rig: &Rig, bot: &str, form: &Value) -> Answer {
     let path = if bot == "discord" { "/api/v10/oauth2/token" } else { "/token" };
     let client = rig.world.bot(bot).unwrap();
-    send(rig.http.post(rig.url(path)).basic_auth(client.client_id, Some(client.client_secret)).form(form)).await
+    send(
+        rig.http
+            .post(rig.url(path))
+            .header("User-Agent", AGENT)
+            .basic_auth(client.client_id, Some(client.client_secret))
+            .form(form),
+    )
+    .await
 }
 
 /// The claims of a new ID token, checked as a relying party would, from the discovery document on.
@@ -60,8 +68,11 @@ async fn claims(rig: &Rig, asked: Value) -> Result<Value, ErrorKind> {
 async fn discords_access_token_names_the_person_and_opens_nothing_else() {
     let rig = Rig::start().await;
     let tokens = redeem(&rig, "discord", &grant(&rig, "discord", json!({})).await).await.ok();
-    let get =
-        async |path| send(rig.http.get(rig.url(path)).bearer_auth(tokens["access_token"].as_str().unwrap())).await;
+    let nameless = |path| rig.http.get(rig.url(path)).bearer_auth(tokens["access_token"].as_str().unwrap());
+    let get = async |path| send(nameless(path).header("User-Agent", AGENT)).await;
+    for request in [nameless("/api/v10/users/@me"), rig.http.post(rig.url("/api/v10/oauth2/token"))] {
+        assert_eq!(send(request).await.status, 403);
+    }
     assert_eq!(get("/api/v10/users/@me").await.ok()["id"], bare(&rig.world.person("ada").unwrap().discord_id));
     assert_eq!(get("/api/v10/gateway/bot").await.status, 401);
 }
@@ -107,7 +118,7 @@ async fn only_discord_takes_the_secret_in_the_form_and_neither_takes_json() {
     for (bot, path, status) in [("discord", "/api/oauth2/token", 200), ("telegram", "/token", 401)] {
         let (client, grant) = (rig.world.bot(bot).unwrap(), grant(&rig, bot, json!({})).await);
         let form = |secret| with(grant.clone(), json!({"client_id": client.client_id, "client_secret": secret}));
-        let post = || rig.http.post(rig.url(path));
+        let post = || rig.http.post(rig.url(path)).header("User-Agent", AGENT);
         assert_eq!(send(post().json(&form(&*client.client_secret))).await.status, 400);
         assert_eq!(send(post().form(&form("wrong"))).await.status, 401);
         assert_eq!(send(post().form(&form(&client.client_secret))).await.status, status);
