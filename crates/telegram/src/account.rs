@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fmt::Display, slice, sync::Arc};
 
 use parking_lot::Mutex;
-use postern_chat::{ChatKind, Identity, kit::Transport};
+use postern_chat::{ChatKind, Identity, Update, kit::Transport};
 use postern_policy::Id;
 use secrecy::SecretString;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -32,6 +32,8 @@ pub(crate) struct Account {
     pub chats: Mutex<HashMap<i64, (String, ChatKind)>>,
     /// The supergroups that groups turned out to have become.
     pub moved: Mutex<HashMap<i64, i64>>,
+    /// Those moves that the connection has yet to report. Telegram's own word of them may have been lost.
+    pub unreported_moves: Mutex<Vec<Update>>,
 }
 
 impl Account {
@@ -52,6 +54,7 @@ impl Account {
             ephemerals,
             chats: Mutex::default(),
             moved: Mutex::default(),
+            unreported_moves: Mutex::default(),
         }
     }
 

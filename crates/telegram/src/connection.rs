@@ -63,6 +63,10 @@ impl Connection for Receiver {
             if let Some(signal) = link.signals.pop_front() {
                 return signal;
             }
+            if !link.bot.unreported_moves.lock().is_empty() {
+                link.hand_over(Vec::new(), false);
+                continue;
+            }
             if link.state().is_fatal() {
                 return future::pending().await;
             }
@@ -96,7 +100,9 @@ impl Link {
         }
     }
 
-    pub(crate) fn hand_over(&mut self, updates: Vec<Update>, new_session: bool) {
+    /// Moves go first, since the others may come from the new chat.
+    pub(crate) fn hand_over(&mut self, mut updates: Vec<Update>, new_session: bool) {
+        updates.splice(..0, self.bot.unreported_moves.lock().drain(..));
         self.signals.push_back(Signal::Batch(Batch { updates, cursor: self.cursor.write(), new_session }));
     }
 

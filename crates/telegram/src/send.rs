@@ -2,7 +2,8 @@
 
 use std::slice;
 
-use postern_chat::{Address, Button, Outgoing, SendError, kit::acquire};
+use postern_chat::{Address, Button, Outgoing, SendError, Update, kit::acquire};
+use postern_policy::Id;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -33,6 +34,8 @@ impl Account {
         let mut outcome = self.write(chat, &rendered, message).await;
         if let Err(Failure::Moved(supergroup)) = outcome {
             self.moved.lock().insert(chat, supergroup);
+            let (from, to) = (Id::TelegramChat(chat), Id::TelegramChat(supergroup));
+            self.unreported_moves.lock().push(Update::Moved { from, to });
             chat = supergroup;
             self.reserve(&outgoing.address).await;
             outcome = self.write(chat, &rendered, message).await;

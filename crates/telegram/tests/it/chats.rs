@@ -1,13 +1,13 @@
 use postern_chat::{MenuItem, MenuScope, PlatformError, Update};
 use postern_policy::Id;
 use postern_sandbox::{ChatKind, Standing};
-use postern_test_services::Http;
+use postern_test_services::{Canned, Http};
 use secrecy::ExposeSecret;
 use serde_json::json;
 
 use crate::{
     canned::{bodies, methods, ok, refused},
-    rig::{Rig, bot_at},
+    rig::{Feed, Rig, bot_at},
 };
 
 const MENU: [MenuItem; 1] = [MenuItem { name: "help", description: "Help", options: &[] }];
@@ -82,4 +82,15 @@ async fn a_group_is_counted_and_left() {
         rig.bot.leave(chat.id).await.unwrap();
     }
     while !matches!(feed.update().await, Update::Left(left) if left == chat.id) {}
+}
+
+#[tokio::test]
+async fn a_move_that_only_a_send_has_met_is_reported() {
+    let rig = Rig::start().await;
+    let moved = json!({"ok": false, "description": "upgraded", "parameters": {"migrate_to_chat_id": -1005}});
+    let server = Http::start([Canned::new(400, moved), ok(json!({"message_id": 1})), ok(json!([]))]);
+    let bot = bot_at(&server.url());
+    bot.post(&rig.outgoing("group", "hi"), &[]).await.unwrap();
+    let Update::Moved { from, to } = Feed::new(&*bot, None).update().await else { panic!("no move") };
+    assert_eq!((from, to), (rig.chat("group"), Id::TelegramChat(-1005)));
 }
