@@ -15,8 +15,8 @@ use tracing_subscriber::prelude::*;
 use url::Url;
 
 /// These quote payloads, URLs with tokens in them, or statements, even in warnings.
-const SILENCED: [&str; 8] =
-    ["rmcp", "sea_orm", "serenity", "sqlx::query", "teloxide", "tokio_websockets", "tungstenite", "twilight"];
+const SILENCED: [&str; 7] =
+    ["rmcp", "sea_orm", "serenity", "sqlx::query", "teloxide", "tokio_websockets", "tungstenite"];
 
 /// How log lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

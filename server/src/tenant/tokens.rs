@@ -8,6 +8,7 @@ use postern_api::{ApiToken, IssuedApiToken, NewApiToken, Page, Paging};
 use postern_store::{
     accounts::{NewToken, Role},
     hosting::{TokenScope, Window},
+    now,
 };
 use secrecy::ExposeSecret;
 
@@ -18,6 +19,9 @@ use crate::{
     state::State,
     window, wire,
 };
+
+/// For each person, so that nobody can use up the others' share.
+const MOST_TOKENS: usize = 1000;
 
 /// List the caller's API tokens; for an admin, everyone's: all at once, unless `limit` or `cursor` is given.
 #[utoipa::path(tag = "tokens", params(Paging), responses((status = 200, body = Page<ApiToken>)))]
@@ -52,6 +56,12 @@ pub async fn create_token(viewer: Viewer, state: Data<State>, new: Json<NewApiTo
         Credential::Token(_) => return Err(ApiError::forbidden("only a person or an admin's token may make a token")),
     };
     let expires_at = expiry(new.expires_at)?.into_iter().chain(latest).min();
+    let own = TokenScope { maker: Some(&viewer.caller.user.id), id: None };
+    let own = state.store().api_tokens_in(&viewer.tenant, own, &Window::default()).await?;
+    if own.iter().filter(|token| token.expires_at.is_none_or(|at| at > now())).count() >= MOST_TOKENS {
+        let detail = format!("a person has at most {MOST_TOKENS} live tokens in a tenant; revoke one first");
+        return Err(ApiError::conflict("too_many_tokens", detail));
+    }
     let new = NewToken { name: label(&new.name)?, role, expires_at };
     let maker = (&viewer.caller.user, viewer.caller.token_id());
     let issued = state.store().create_api_token_under(&viewer.tenant, maker, new, &viewer.actor()).await?;

@@ -4,7 +4,7 @@ use chrono::{TimeDelta, Utc};
 use postern_api::{Client, NewApiToken, Paging};
 use postern_server::admin;
 use postern_store::{
-    accounts::{NewToken, Role},
+    accounts::{NewToken, Role, User},
     now,
 };
 use secrecy::ExposeSecret;
@@ -85,4 +85,21 @@ async fn only_an_admin_sees_or_revokes_the_tokens_of_others() {
     editor.call("DELETE", &format!("{path}/{admins}"), Value::Null).await.expect(404);
     lesser.call("DELETE", &format!("{path}/{greater}"), Value::Null).await.expect(404);
     tenant.api.revoke_token(greater).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_person_has_a_thousand_live_tokens() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    let first = app.store().api_tokens(&tenant.id).await.unwrap().remove(0);
+    let maker = User { id: first.user_id, name: first.user_name, staff: false };
+    for expires_at in [Some(now() - 1)].into_iter().chain([None; 998]) {
+        let new = NewToken { name: "filler", role: Role::Viewer, expires_at };
+        app.store().create_api_token(&tenant.id, &maker, new, &admin::command_line()).await.unwrap();
+    }
+    let new = NewApiToken { name: "last".into(), role: postern_api::Role::Viewer, expires_at: None };
+    let last = tenant.api.create_token(&new).await.unwrap();
+    assert_eq!(refusal(tenant.api.create_token(&new).await.map(drop)).code, "too_many_tokens");
+    tenant.api.revoke_token(&last.id).await.unwrap();
+    tenant.api.create_token(&new).await.unwrap();
 }

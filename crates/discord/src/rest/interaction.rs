@@ -1,4 +1,4 @@
-//! Answering an interaction. Its own token is the credential, and the bot's limits do not apply.
+//! Answering an interaction. Its own token is the credential, and it spends none of the bot's global budget.
 
 use postern_chat::kit::{Undelivered, acquire, read_answer};
 use secrecy::{ExposeSecret, SecretString};
