@@ -8,9 +8,8 @@ use postern_test_services::{Canned, Http, Postgres};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::rig::{BOTS, Process, SECRET_KEY, Site, Tenant, until};
+use crate::rig::{BOTS, METRICS_TOKEN, Process, SECRET_KEY, Site, Tenant, until};
 
-const METRICS_TOKEN: &str = "the-token-of-the-scraper";
 /// A tenant's key for a service of its own, and what it has put in that service's URL.
 const KEY: &str = "the-key-of-the-tenants-service";
 const IN_URL: &str = "the-secret-in-a-url";
@@ -147,7 +146,6 @@ async fn no_failure_brings_a_secret_into_a_log_an_error_the_metrics_or_an_export
     let site = Site::shared(&postgres).await;
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     site.set("PUBLIC_URL", format!("http://{address}"));
-    site.set("METRICS_TOKEN", METRICS_TOKEN);
     let worker = site.worker("one").await;
     site.set("LISTEN", address);
     let server = site.start("server").await;
@@ -193,4 +191,14 @@ async fn a_secret_in_a_log_fails_its_test() {
     site.start("serve").await.drain().await;
     let key = fs::read_to_string(site.home.path().join("data/secret.key")).unwrap();
     fs::write(site.home.path().join("00-serve.log"), format!("the key is {key}")).unwrap();
+}
+
+#[tokio::test]
+async fn each_tenants_export_and_its_servers_metrics_are_kept_to_be_searched() {
+    for site in [Site::local().await, Site::shared(Postgres::shared()).await] {
+        let postern = site.start("serve").await;
+        let id = site.tenant("exported", &postern).await.id.clone();
+        let read = fs::read_to_string(site.path(&format!("readout-{id}.log"))).unwrap();
+        assert!(read.contains("postern_dependency_up") && read.contains("provider.put"), "{read}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod database;
 mod process;
+mod readout;
 mod secrets;
 mod site;
 mod tenant;
@@ -9,6 +10,7 @@ mod tenant;
 use std::{fmt::Debug, time::Duration};
 
 pub use process::Process;
+pub use readout::METRICS_TOKEN;
 pub use site::{SECRET_KEY, Site, postern};
 pub use tenant::{BOTS, Tenant};
 use tokio::time::{Instant, sleep};

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     path::PathBuf,
     process::{Child, Command, Stdio},
+    sync::Arc,
 };
 
 use super::until;
@@ -15,6 +16,8 @@ pub struct Process {
     child: Child,
     output: PathBuf,
     pub origin: String,
+    /// The same, for those who must not call it once it is gone.
+    pub(super) live_origin: Arc<str>,
 }
 
 impl Process {
@@ -22,12 +25,13 @@ impl Process {
     pub(super) async fn start(command: &mut Command, output: PathBuf) -> Self {
         let file = File::create(&output).unwrap();
         let child = command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
-        let mut process = Self { child, output, origin: String::new() };
+        let mut process = Self { child, output, origin: String::new(), live_origin: Arc::default() };
         let origin = async || {
             assert_eq!(process.child.try_wait().unwrap(), None, "{}", process.output());
             process.output().lines().find_map(|line| line.strip_prefix(LISTENING).map(str::to_owned))
         };
         process.origin = until(origin, Option::is_some).await.unwrap();
+        process.live_origin = process.origin.as_str().into();
         process
     }
 

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Process, Tenant, secrets::Secrets, until};
+use super::{METRICS_TOKEN, Process, Tenant, secrets::Secrets, until};
 
 pub const SECRET_KEY: &str = "5ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2e75ec2";
 const SHOWN_LOG_LINES: usize = 60;
@@ -63,6 +63,7 @@ impl Site {
         site.set("DATABASE_URL", postgres.create_database().replacen('@', ":the-password-of-postgres@", 1));
         site.set("REDIS_URL", redis.url().replacen("//", "//default:the-password-of-redis@", 1));
         site.set("SECRET_KEY", SECRET_KEY);
+        site.set("METRICS_TOKEN", METRICS_TOKEN);
         site.set("ALLOW_PRIVATE_URLS", true);
         site.redis = Some(redis);
         site
@@ -128,7 +129,7 @@ impl Site {
         self.secrets.plant(&token);
         self.secrets.plant_world(&world);
         self.worlds.borrow_mut().push(world.clone());
-        Tenant::new(id, token, world, server, &self.sandbox).await
+        Tenant::new(id, token, world, server, self).await
     }
 
     /// Its database, beside the processes that use it.

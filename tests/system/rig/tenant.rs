@@ -1,12 +1,14 @@
 //! A tenant, and the made-up world that its bots are in.
 
+use std::sync::Arc;
+
 use postern_api::{
     Bot, BotSettings, Client, DecisionFilter, Incident, LoggedDecision, Paging, ProviderKind, ProviderSettings,
     TenantClient,
 };
-use postern_sandbox::{Event, Sandbox, World};
+use postern_sandbox::{Event, World};
 
-use super::{Process, until};
+use super::{Process, Site, readout::Readout, until};
 
 /// The bots' names, in the world and in the policy, which are also those of their platforms.
 pub const BOTS: [&str; 2] = ["discord", "telegram"];
@@ -16,20 +18,24 @@ pub struct Tenant {
     pub api: TenantClient,
     pub world: World,
     pub token: String,
+    readout: Readout,
 }
 
 impl Tenant {
-    pub(super) async fn new(id: String, token: String, world: World, server: &Process, sandbox: &Sandbox) -> Self {
+    pub(super) async fn new(id: String, token: String, world: World, server: &Process, site: &Site) -> Self {
         let api = Client::with_token(&server.origin, &token).unwrap().tenant(&id);
-        let base_url = format!("{}/v1", sandbox.origin());
+        let base_url = format!("{}/v1", site.sandbox.origin());
         let provider = ProviderSettings { kind: ProviderKind::Openai, base_url, api_key: Some(world.api_key()) };
         api.put_provider("main", &provider).await.unwrap();
-        Self { id, api, world, token }
+        let (server, file) = (Arc::downgrade(&server.live_origin), site.home.path().join(format!("readout-{id}.log")));
+        let readout = Readout { server, tenant: id.clone(), token: token.clone(), file };
+        Self { id, api, world, token, readout }
     }
 
     /// Calls this server from now on.
     pub fn turn_to(&mut self, server: &Process) {
         self.api = Client::with_token(&server.origin, &self.token).unwrap().tenant(&self.id);
+        self.readout.server = Arc::downgrade(&server.live_origin);
     }
 
     /// Ada owns the bots. Ben is a member, in DMs, in the guild's `general` and in `group`. Others are strangers.
