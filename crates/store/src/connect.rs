@@ -16,6 +16,9 @@ const POSTGRES_CONNECTIONS: u32 = 10;
 /// The rest are left for transactions.
 const POSTGRES_WARM: u32 = 5;
 const POSTGRES_SEARCHERS: u32 = 4;
+/// A table of short-lived rows, such as `tasks`, looks empty to the planner, which then reads all its dead rows for
+/// each message. The penalty on a scan that has no alternative would in turn set off the compiler.
+const BY_INDEX: [(&str, &str); 2] = [("enable_seqscan", "off"), ("jit", "off")];
 const SQLITE_READERS: u32 = 2;
 pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Any number would do, as long as every release uses the same.
@@ -46,9 +49,9 @@ impl Store {
                 (Warm::new(readers().await?, SQLITE_READERS), readers().await?, writer.clone(), writer)
             }
             _ => {
-                let pool = Database::connect(postgres(url, POSTGRES_CONNECTIONS)).await?;
+                let pool = Database::connect(postgres(url, POSTGRES_CONNECTIONS, &BY_INDEX)).await?;
                 let searcher =
-                    Database::connect(postgres(url, POSTGRES_SEARCHERS).connect_lazy(true).to_owned()).await?;
+                    Database::connect(postgres(url, POSTGRES_SEARCHERS, &[]).connect_lazy(true).to_owned()).await?;
                 // It is never tested and replaced first, so a heartbeat that hangs shows that connections have gone silent.
                 let pulse =
                     Database::connect(self::pool(url, 1).test_before_acquire(false).connect_lazy(true).to_owned())
@@ -169,11 +172,11 @@ fn sqlite(url: &str, connections: u32) -> ConnectOptions {
     options
 }
 
-fn postgres(url: &str, connections: u32) -> ConnectOptions {
+fn postgres(url: &str, connections: u32, settings: &'static [(&str, &str)]) -> ConnectOptions {
     let mut options = pool(url, connections);
     // A worker that freezes inside a transaction must not keep its slot's row from the next holder.
-    options
-        .test_before_acquire_if_idle_for(Duration::from_secs(1))
-        .map_sqlx_postgres_opts(|postgres| postgres.options([("idle_in_transaction_session_timeout", "3000")]));
+    options.test_before_acquire_if_idle_for(Duration::from_secs(1)).map_sqlx_postgres_opts(move |postgres| {
+        postgres.options([("idle_in_transaction_session_timeout", "3000")]).options(settings.iter().copied())
+    });
     options
 }
