@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use postern_policy::Id;
-use serenity::model::id::{ChannelId, RoleId, UserId};
+use serenity::model::id::{RoleId, UserId};
 
 use crate::{
     directory::Guild,
-    ids::{self, Typed},
+    ids::Typed,
+    mention::{self, Mention},
     wire,
 };
 
@@ -16,30 +17,6 @@ pub(crate) struct Names<'a> {
     pub bot: UserId,
     pub guild: Option<&'a Guild>,
     pub message: &'a wire::Message,
-}
-
-#[derive(Clone, Copy)]
-enum Mention {
-    User(UserId),
-    Role(RoleId),
-    Channel(ChannelId),
-}
-
-impl Mention {
-    /// Reads `<@1>`, `<@!1>`, `<@&1>` or `<#1>` at the start of `text`, and gives what follows.
-    fn parse(text: &str) -> Option<(Self, &str)> {
-        let inner = text.strip_prefix('<')?;
-        let digits = inner.trim_start_matches(['@', '!', '&', '#']);
-        let rest = digits.trim_start_matches(|character: char| character.is_ascii_digit());
-        let number = digits.strip_suffix(rest)?;
-        let mention = match inner.strip_suffix(digits)? {
-            "@" | "@!" => Self::User(ids::parse(number)?),
-            "@&" => Self::Role(ids::parse(number)?),
-            "#" => Self::Channel(ids::parse(number)?),
-            _ => return None,
-        };
-        Some((mention, rest.strip_prefix('>')?))
-    }
 }
 
 impl<'a> Names<'a> {
@@ -98,23 +75,8 @@ impl<'a> Names<'a> {
         lines.join("\n").trim().to_owned()
     }
 
-    fn readable(&self, mut text: &str) -> String {
-        let mut readable = String::new();
-        while let Some((before, candidate)) = text.find('<').and_then(|at| text.split_at_checked(at)) {
-            readable.push_str(before);
-            text = match Mention::parse(candidate).map(|(mention, rest)| (self.name(mention), rest)) {
-                Some((Some(name), rest)) if name.is_empty() => rest.strip_prefix(' ').unwrap_or(rest),
-                Some((Some(name), rest)) => {
-                    readable.push_str(&name);
-                    rest
-                }
-                _ => {
-                    readable.push('<');
-                    candidate.strip_prefix('<').unwrap_or_default()
-                }
-            };
-        }
-        readable + text
+    fn readable(&self, text: &str) -> String {
+        mention::replace_all(text, |mention| self.name(mention))
     }
 
     /// What stands for a mention in the body: nothing, for the bot's own.

@@ -16,6 +16,7 @@ mod ids;
 mod install;
 mod interaction;
 mod look_up;
+mod mention;
 mod menu;
 mod message;
 mod missed;
