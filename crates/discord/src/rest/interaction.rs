@@ -23,7 +23,7 @@ impl Rest {
         request: &Request,
     ) -> Result<Vec<u8>, Failure> {
         let counted_as = Request::post(format!("webhooks/{id}"));
-        acquire(self.limiter.cluster(), &self.limiter.route_budgets(&counted_as)).await;
+        acquire(self.limiter.cluster(), &self.limiter.follow_up_budgets(&counted_as)).await;
         self.with_token(token, request, &counted_as).await
     }
 

@@ -76,6 +76,12 @@ impl Limiter {
         self.pauses(request).into_iter().chain(self.reported(request)).collect()
     }
 
+    /// The same for an interaction's follow-up, which Discord exempts from the global limit and its 429.
+    pub(crate) fn follow_up_budgets(&self, request: &Request) -> Vec<Budget> {
+        let [address, bot, _, route] = self.pauses(request);
+        [address, bot, route].into_iter().chain(self.reported(request)).collect()
+    }
+
     /// Closed while a channel has room for just one more new message, or one more edit.
     pub(crate) fn spare(&self, request: &Request) -> Budget {
         let (route, resource) = request.route_and_resource();
@@ -119,18 +125,21 @@ impl Limiter {
             }
         }
 
-        let [address, bot, route] = self.pauses(request);
+        let [address, bot, global, route] = self.pauses(request);
         let scope = text("x-ratelimit-scope");
         if status == 429 {
             let said: SlowDown = serde_json::from_slice(body).unwrap_or_default();
             let is_ban_page = text("content-type").is_some_and(|kind| kind.starts_with("text/html"));
             let is_global = said.global || scope == Some("global") || headers.contains_key("x-ratelimit-global");
             let (paused, wait) = match said.retry_after.or(seconds("retry-after")) {
-                wait if is_ban_page => (&address, wait.or(Some(STRICT_PAUSE.as_secs_f64()))),
-                wait if is_global => (&bot, wait),
-                wait => (&route, wait),
+                wait if is_ban_page => (vec![&address], wait.or(Some(STRICT_PAUSE.as_secs_f64()))),
+                // With its route, or a follow-up that got this would be tried again at once.
+                wait if is_global => (vec![&global, &route], wait),
+                wait => (vec![&route], wait),
             };
-            self.cluster().pause(&paused.key, retry_after(wait)).await;
+            for budget in paused {
+                self.cluster().pause(&budget.key, retry_after(wait)).await;
+            }
         }
         if matches!(status, 401 | 403 | 429) && scope != Some("shared") {
             self.count_invalid(&address, &bot).await;
@@ -151,12 +160,13 @@ impl Limiter {
         }
     }
 
-    /// What a 429 can close: the address, the bot, or the route.
-    fn pauses(&self, request: &Request) -> [Budget; 3] {
+    /// What refusals can close: the address, the bot, its requests under the global limit, or the route.
+    fn pauses(&self, request: &Request) -> [Budget; 4] {
         let (route, resource) = request.route_and_resource();
         [
             gate(format!("{}:pause", self.address)),
             gate(format!("{}:pause", self.bot)),
+            gate(format!("{}:pause:global", self.bot)),
             gate(format!("{}:pause:{route}:{resource}", self.bot)),
         ]
     }

@@ -1,8 +1,11 @@
+use std::time::Duration;
+
 use postern_chat::{Acknowledgement, Address, Bot, Chunk, Handle, PressReply, SendError, Whisper};
 use postern_policy::Id;
 use postern_test_services::{Canned, Http};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use crate::{
     peer::Peer,
@@ -54,6 +57,30 @@ async fn every_reply_after_a_private_deferral_is_private() {
             (&json!(64), &json!({"parse": []}))
         );
     }
+}
+
+fn global_limit() -> Canned {
+    Canned::new(429, json!({"retry_after": 600.0, "global": true}))
+}
+
+#[tokio::test]
+async fn a_global_limit_holds_back_messages_but_no_follow_up() {
+    let server = Http::start([global_limit(), made("5", 0)]);
+    let (bot, handle) = (bot_at(&server.url()), handle().await);
+    let message = outgoing(&*bot, Address { place: "2".into(), topic: None }, "hi");
+    assert_eq!(bot.post(&message, &[]).await, Err(SendError::RateLimited));
+    assert_eq!(timeout(Duration::from_secs(60), whisper(&*bot, &handle, false, None)).await, Ok(Ok("5".into())));
+    assert_eq!(bot.address_of(Id::DiscordUser(7)).await.ok(), None);
+    assert_eq!(lines(&server), ["POST channels/2/messages", FOLLOW_UP]);
+}
+
+#[tokio::test]
+async fn a_follow_up_that_itself_meets_a_global_limit_waits() {
+    let server = Http::start([global_limit(), made("5", 0)]);
+    let (bot, handle) = (bot_at(&server.url()), handle().await);
+    assert_eq!(whisper(&*bot, &handle, false, None).await, Err(SendError::RateLimited));
+    assert!(timeout(Duration::from_millis(300), whisper(&*bot, &handle, false, None)).await.is_err());
+    assert_eq!(lines(&server), [FOLLOW_UP]);
 }
 
 #[tokio::test]
