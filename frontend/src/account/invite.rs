@@ -2,10 +2,9 @@ use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_navigate};
 use postern_api::{InvitationOffer, Me};
 
-use super::replace;
-use super::session::come_back_to;
 use super::sign_in::SignInLinks;
 use crate::remote::{Api, Remote, Task};
+use crate::session::{come_back_to, replace};
 use crate::team::role_means;
 use crate::ui::{Avatar, Button, Failure, Field, Form, Loaded, Lobby, Notice, Pending, Time, Tone, Verbatim};
 use crate::{storage, words};

@@ -3,13 +3,11 @@
 mod invite;
 mod new_tenant;
 mod page;
-mod session;
 mod sign_in;
 mod trip;
 
 pub use invite::Invite;
 pub use new_tenant::NewTenant;
 pub use page::AccountPage;
-pub use session::{Home, Session, SignedIn, after_signing_out, replace};
 pub use sign_in::SignIn;
 pub use trip::{TripFailure, depart};

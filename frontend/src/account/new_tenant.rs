@@ -1,8 +1,8 @@
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
-use super::Session;
 use crate::remote::{Api, Task};
+use crate::session::Session;
 use crate::ui::{Button, Failure, Field, Form, Lobby, Notice, Tone};
 
 /// Creates a tenant, and opens it.

@@ -2,10 +2,11 @@ use leptos::prelude::*;
 use postern_api::Me;
 use postern_api::engine::{Id, Platform};
 
-use super::{Session, TripFailure, after_signing_out, depart};
+use super::{TripFailure, depart};
 use crate::bots::PlatformTile;
 use crate::query::Query;
 use crate::remote::{Api, Remote, Task};
+use crate::session::{Session, after_signing_out};
 use crate::shell::{NavLink, Shell};
 use crate::ui::{Avatar, Badge, Button, Card, Confirmer, Empty, Failure, Glyph, Loaded, Notice, Page, Tone};
 use crate::words;

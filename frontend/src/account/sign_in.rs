@@ -2,9 +2,10 @@ use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_navigate};
 use postern_api::engine::Platform;
 
-use super::{TripFailure, replace};
+use super::TripFailure;
 use crate::bots::platform_glyph;
 use crate::remote::{Api, Remote, Task};
+use crate::session::replace;
 use crate::ui::{Failure, Icon, Loaded, Lobby};
 use crate::words;
 

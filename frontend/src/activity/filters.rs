@@ -13,7 +13,7 @@ use crate::ui::{Filter, Glyph, Icon};
 #[component]
 pub fn Filters() -> impl IntoView {
     let outcomes: Vec<(String, String)> =
-        Outcome::ALL.iter().rev().map(|one| (one.to_string(), wording::outcome(*one).0.into())).collect();
+        Outcome::ALL.iter().rev().map(|one| (one.to_string(), crate::outcome::outcome(*one).0.into())).collect();
     let reasons: Vec<_> = wording::reasons().map(|(name, words)| (name.to_owned(), words.to_owned())).collect();
     let query = Query::current();
     let text = |id: Option<Id>| id.map(|id| id.to_string()).unwrap_or_default();

@@ -12,7 +12,7 @@ pub use detail::DecisionDrawer;
 use leptos::prelude::*;
 use postern_api::{DecisionFilter, DecisionSearch};
 pub use row::DecisionRow;
-pub use wording::{OutcomeBadge, why};
+pub use wording::why;
 
 use self::filters::Filters;
 use crate::query::Query;

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use postern_api::{Remedy, Role};
 
-use super::wording::OutcomeBadge;
+use crate::outcome::OutcomeBadge;
 use crate::policy::add_to_draft;
 use crate::query::Query;
 use crate::remote::Remote;

@@ -1,7 +1,8 @@
 use leptos::prelude::*;
 use postern_api::LoggedDecision;
 
-use super::wording::{OutcomeBadge, place, said, who, why};
+use super::wording::{place, said, who, why};
+use crate::outcome::OutcomeBadge;
 use crate::query::Query;
 use crate::tenant::Tenant;
 use crate::ui::{Avatar, Time};

@@ -1,23 +1,9 @@
 use leptos::prelude::*;
 use postern_api::LoggedDecision;
-use postern_api::engine::{Id, Keyword, Outcome, Reason};
+use postern_api::engine::{Id, Keyword, Reason};
 
 use crate::tenant::Tenant;
-use crate::ui::{Badge, Tone};
 use crate::words;
-
-/// An outcome's name and colour.
-pub fn outcome(outcome: Outcome) -> (&'static str, Tone) {
-    match outcome {
-        Outcome::Answer => ("Admitted", Tone::Good),
-        Outcome::Command => ("Command", Tone::Accent),
-        Outcome::Pair => ("Pairing offered", Tone::Accent),
-        Outcome::Decline => ("Declined", Tone::Warn),
-        Outcome::Refuse => ("Refused", Tone::Warn),
-        Outcome::Limited => ("Limited", Tone::Warn),
-        Outcome::Ignore => ("Silent", Tone::Neutral),
-    }
-}
 
 /// The reasons that the gate adds to those of a policy.
 const GATE_REASONS: &[(&str, &str)] = &[
@@ -122,12 +108,4 @@ pub fn said(decision: &LoggedDecision) -> Option<String> {
         Some((Id::DiscordUser(id), username)) => text.replace(&format!("<@{id}>"), &format!("@{username}")),
         _ => text,
     })
-}
-
-/// A decision's outcome.
-#[component]
-pub fn OutcomeBadge(name: String) -> impl IntoView {
-    let known = Outcome::from_word(&name).map(outcome);
-    let (text, tone) = known.map_or_else(|| (words::label(&name), Tone::Neutral), |(text, tone)| (text.into(), tone));
-    view! { <Badge text tone /> }
 }

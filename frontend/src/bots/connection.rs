@@ -3,9 +3,9 @@ use postern_api::engine::Platform;
 use postern_api::{Bot, BotSettings, BotSlot, Delivery, Role};
 
 use super::Status;
-use crate::account::Session;
 use crate::query::Query;
 use crate::remote::Task;
+use crate::session::Session;
 use crate::tenant::{Only, Tenant};
 use crate::ui::{Button, Card, Choice, Choices, Dialog, Failure, Field, Form, Table, Toaster};
 

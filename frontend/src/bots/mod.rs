@@ -1,6 +1,5 @@
 //! Connecting bots, and looking after them.
 
-mod chats;
 mod connect;
 mod connection;
 mod findings;
@@ -14,12 +13,10 @@ mod serve;
 mod status;
 mod tabs;
 
-pub use chats::{CHATS_IN_A_MENU, chats_around, chats_of};
 pub use connect::ConnectForm;
 pub use findings::{findings, has_findings};
 pub use list::BotRows;
 pub use owner_code::OwnerCode;
-pub use places::place_address;
 use postern_api::engine::Platform;
 pub use routes::routes;
 pub use serve::{InviteLink, ServeForm};

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use postern_api::Role;
 
-use crate::account::Session;
+use crate::session::Session;
 use crate::tenant::Tenant;
 use crate::ui::{Empty, Glyph, Icon, LinkButton, Page};
 

@@ -3,7 +3,8 @@ use postern_api::{LoggedDecision, Span, TranscriptLine};
 
 use super::buttons::Buttons;
 use super::stage::Stage;
-use crate::activity::{OutcomeBadge, why};
+use crate::activity::why;
+use crate::outcome::OutcomeBadge;
 use crate::query::Query;
 use crate::ui::{Avatar, Badge, Glyph, Icon, Tone};
 

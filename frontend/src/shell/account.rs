@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 
-use crate::account::{Session, after_signing_out};
 use crate::remote::{Api, Task};
+use crate::session::{Session, after_signing_out};
 use crate::ui::{Avatar, Button, Failure, Glyph};
 
 /// Who is signed in, and the way out.

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
-use crate::account::Session;
+use crate::session::Session;
 use crate::ui::Select;
 
 /// Moves between the person's tenants, the staff console and their account.

@@ -21,9 +21,9 @@ use postern_api::StaffClient;
 pub use tenants::Tenants;
 pub use terms::Terms;
 
-use crate::account::Session;
 use crate::audit::AuditLog;
 use crate::remote::{Api, Remote};
+use crate::session::Session;
 use crate::shell::{NavLink, Shell};
 use crate::ui::{Glyph, NotFound, Page, Pager};
 

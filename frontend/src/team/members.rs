@@ -2,8 +2,8 @@ use leptos::prelude::*;
 use postern_api::{Role, TeamMember};
 
 use super::roles::RoleChoice;
-use crate::account::Session;
 use crate::remote::{Remote, Task};
+use crate::session::Session;
 use crate::tenant::Tenant;
 use crate::ui::{
     Avatar, Badge, Button, Card, Confirmer, Dialog, Failure, Form, Glyph, PagedTable, Pager, Tone, Verbatim,

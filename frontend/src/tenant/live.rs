@@ -7,8 +7,8 @@ use postern_api::LiveEvent;
 use web_sys::{EventSource, MessageEvent};
 
 use super::Tenant;
-use crate::account::Session;
 use crate::remote::{Refresh, every};
+use crate::session::Session;
 
 /// An open stream of events, closed when it is dropped.
 struct Stream {

@@ -1,19 +1,19 @@
 //! The tenant that is open, and what all of its pages share.
 
-mod area;
 mod live;
+mod only;
 mod outline;
 
 use std::time::Duration;
 
-pub use area::{AdminsOnly, Only, TenantArea};
 use leptos::prelude::*;
+pub use only::{AdminsOnly, Only};
 pub use outline::Outline;
 use postern_api::engine::Id;
 use postern_api::{Bot, PolicyText, Provider, Role, TenantClient};
 
-use crate::account::Session;
 use crate::remote::{Answer, Api, Remote};
+use crate::session::Session;
 use crate::ui::first;
 
 const MOST_COUNTED: u32 = 20;
@@ -42,7 +42,8 @@ impl Tenant {
         expect_context()
     }
 
-    fn open(id: String) -> Self {
+    /// Loads the tenant with this id, and follows its events.
+    pub fn open(id: String) -> Self {
         let session: Session = expect_context();
         let api = Api::new(expect_context::<Api>().client().tenant(&id));
         let membership = Memo::new(move |_| session.me.get()?.tenants.into_iter().find(|tenant| tenant.id == id));

@@ -10,7 +10,7 @@ use postern_api::{BotChat, Page};
 
 use self::pane::pane;
 use self::rail::Rail;
-use super::chats_around;
+use crate::chats::chats_around;
 use crate::policy::form::path;
 use crate::policy::rule::Ladder;
 use crate::policy::{Drafter, Names};
@@ -24,13 +24,6 @@ const DEFAULT: &str = "default";
 const NEW: &str = "new";
 /// The key of the entry for all that has none of its own.
 const ANY: &str = "*";
-
-/// The address of a place on a bot's page. With no `chat` it is the bot's DMs.
-pub fn place_address(tenant: Tenant, bot: &str, chat: &str, channel: &str) -> String {
-    let given = [("chat", chat), ("channel", channel)].into_iter().filter(|(_, key)| !key.is_empty());
-    let query = Vec::from_iter(given.map(|(name, key)| format!("{name}={key}"))).join("&");
-    tenant.path(&format!("/bots/{bot}{}{query}", if query.is_empty() { "" } else { "?" }))
-}
 
 /// What the rail and the pane know about one bot's places.
 #[derive(Clone, Copy)]

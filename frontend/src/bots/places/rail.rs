@@ -1,7 +1,8 @@
 use leptos::prelude::*;
 use postern_api::Role;
 
-use super::{ANY, DEFAULT, NEW, Survey, place_address};
+use super::{ANY, DEFAULT, NEW, Survey};
+use crate::chats::place_address;
 use crate::tenant::Tenant;
 use crate::ui::{PageTurner, Pending};
 

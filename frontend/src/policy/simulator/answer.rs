@@ -4,7 +4,7 @@ use postern_api::engine::{Decision, Event, Outcome, Step, Verdict};
 use postern_api::{Role, TrialResult};
 use serde_json::Value;
 
-use crate::activity::OutcomeBadge;
+use crate::outcome::OutcomeBadge;
 use crate::policy::draft::basis;
 use crate::policy::form::{path, put, write};
 use crate::policy::parts::tests::who_and_where;

@@ -53,7 +53,7 @@ fn Places(asked: MatrixQuery) -> impl IntoView {
             "*" => title += " › every other channel",
             channel => title += &format!(" › {}", names.of(channel)),
         }
-        let href = crate::bots::place_address(tenant, bot, chat, channel);
+        let href = crate::chats::place_address(tenant, bot, chat, channel);
         let note = if admissions.admitted.is_empty() {
             Some("Nobody is admitted here.")
         } else {

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use postern_api::engine::who::Place;
 
 use super::admitted::Admitted;
-use crate::bots::{CHATS_IN_A_MENU, chats_around};
+use crate::chats::{CHATS_IN_A_MENU, chats_around};
 use crate::query::Query;
 use crate::remote::Remote;
 use crate::tenant::Tenant;

@@ -1,3 +1,5 @@
+//! The chats that a bot is in, and where its page shows them.
+
 use postern_api::engine::Id;
 use postern_api::{BotChat, ChatFilter, Page};
 
@@ -39,4 +41,11 @@ pub fn chats_around(
             Ok(page)
         })
     })
+}
+
+/// The address of a place on a bot's page. With no `chat` it is the bot's DMs.
+pub fn place_address(tenant: Tenant, bot: &str, chat: &str, channel: &str) -> String {
+    let given = [("chat", chat), ("channel", channel)].into_iter().filter(|(_, key)| !key.is_empty());
+    let query = Vec::from_iter(given.map(|(name, key)| format!("{name}={key}"))).join("&");
+    tenant.path(&format!("/bots/{bot}{}{query}", if query.is_empty() { "" } else { "?" }))
 }

@@ -1,13 +1,15 @@
+//! The frame around a tenant's pages.
+
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
 use leptos_router::hooks::{use_navigate, use_params_map};
 use postern_api::Role;
 
-use super::Tenant;
-use crate::account::{Session, replace};
 use crate::policy::{DraftBar, Publisher, Reviews};
+use crate::session::{Session, replace};
 use crate::shell::{NavLink, Shell};
-use crate::ui::{Badge, Empty, Glyph, NotFound, Notice, Tone};
+use crate::tenant::Tenant;
+use crate::ui::{Badge, Glyph, NotFound, Notice, Tone};
 
 /// The pages of the tenant that the address names.
 #[component]
@@ -87,21 +89,4 @@ fn Nav() -> impl IntoView {
             <NavLink label="Staff console" href="/staff" glyph=Glyph::SERVERS />
         </Show>
     }
-}
-
-/// Renders its children for an admin, even of a suspended tenant, and tells anyone else why not.
-#[component]
-pub fn AdminsOnly(children: ChildrenFn) -> impl IntoView {
-    let tenant = Tenant::current();
-    let closed = || {
-        view! { <div class="card"><Empty glyph=Glyph::SHIELD title="For admins" text="This page shows what people asked in private, so only admins see it." /></div> }
-    };
-    view! { <Show when=move || tenant.role() == Role::Admin fallback=closed>{children()}</Show> }
-}
-
-/// Renders its children only for someone who may make the changes that `role` may.
-#[component]
-pub fn Only(role: Role, children: ChildrenFn) -> impl IntoView {
-    let tenant = Tenant::current();
-    view! { <Show when=move || tenant.allows(role)>{children()}</Show> }
 }

@@ -1,3 +1,5 @@
+//! Who is signed in, and where someone goes who is not.
+
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::components::{Outlet, Redirect};
