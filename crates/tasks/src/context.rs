@@ -7,10 +7,9 @@ use postern_agent::{Entry, Image, Prompt, ToolCall};
 use postern_gate::{Audience, Result, line_of, spoken_line, to_json};
 use postern_policy::{
     Policy, Ruling, Tier,
-    document::{Agent, Context, ContextFrom},
+    document::{Agent, Context},
 };
 use postern_store::{
-    chat_log,
     lines::{LEFT_OUT, Traced},
     sources::{self, Source, Sources},
     tasks::{CallState, Step},
@@ -18,7 +17,12 @@ use postern_store::{
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::{Standing, provenance::Given, run::Run};
+use crate::{
+    Standing,
+    logged::{is_shut_out, logged_sources, visible_text},
+    provenance::Given,
+    run::Run,
+};
 
 /// How far back in the chat log a turn looks, and how many bytes of what it overheard there it takes.
 const RECENT_MESSAGES: u64 = 50;
@@ -217,32 +221,6 @@ impl Run<'_> {
             }
         }
         self.images.insert(images).clone()
-    }
-}
-
-/// A logged message's text, unless the rule hid it then or hides it now.
-pub(crate) fn visible_text<'m>(policy: &Policy, context: Context, message: &'m chat_log::Model) -> Option<&'m str> {
-    let is_open = match message.tier.as_str() {
-        "stranger" => context.from == ContextFrom::All,
-        "peer" => context.peers,
-        _ => true,
-    };
-    message.text.as_deref().filter(|_| is_open && !is_shut_out(policy, context, &message.sender))
-}
-
-/// A logged message as a source, with whatever the bot drew on for it.
-pub(crate) fn logged_sources(message: &chat_log::Model) -> Sources {
-    let mut sources = sources::read(message.sources.as_deref());
-    sources.insert(Source::message(&message.conversation, &message.message));
-    sources
-}
-
-/// Whether `people` has come to mark someone whose lines were once welcome.
-fn is_shut_out(policy: &Policy, context: Context, sender: &str) -> bool {
-    match sender.parse().ok().and_then(|id| policy.document().tier_of(id)) {
-        Some(Tier::Blocked) => true,
-        Some(Tier::Stranger) => context.from != ContextFrom::All,
-        _ => false,
     }
 }
 

@@ -19,7 +19,7 @@ pub const APOLOGY: &str = "Sorry, I can't answer right now. Please try again in 
 /// An answer is cut short past this many bytes of Markdown, or this many messages.
 const LONGEST_REPLY: usize = 64_000;
 const MOST_CHUNKS: usize = 100;
-/// Up to this many bytes, rendering costs less than a change of thread.
+/// An answer of more bytes is rendered on another thread, so that it holds up no other turn.
 const RENDERED_IN_PLACE: usize = 1_000;
 /// How much of one answer is remembered, in characters.
 const LONGEST_LINE: usize = 8_000;

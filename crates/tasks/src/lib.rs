@@ -12,6 +12,7 @@ mod executor;
 mod gesture;
 mod handoff;
 mod interrupts;
+mod logged;
 mod provenance;
 mod recall;
 mod request;

@@ -194,8 +194,6 @@ impl Run<'_> {
         tool: Tool,
         arguments: &Value,
     ) -> Result<Result<Job, ActionError>> {
-        // A call may read or name a message that came a moment ago.
-        self.turn.gate.flush_chat_log().await?;
         match tool {
             Tool::Platform(tool) => self.prepare_action(standing, tool, arguments).await,
             Tool::Own(name) => match Own::read(name, arguments) {

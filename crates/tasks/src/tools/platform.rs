@@ -90,6 +90,8 @@ impl Run<'_> {
         // Telegram numbers messages by chat, and can't be asked which topic one is in.
         let Some(chat @ Id::TelegramChat(_)) = plan.chat else { return Ok(None) };
         let name = chat.to_string();
+        // The message may have come a moment ago.
+        self.turn.gate.flush_chat_log().await?;
         match store.logged_message(&bot.id, &name, message).await? {
             Some(logged) => {
                 let topic = logged.channel.and_then(|topic| topic.parse().ok());
@@ -108,7 +110,7 @@ impl Run<'_> {
         let sources = self.trace_result(standing, &act.action, plan, &mut result).await?;
         if let Some(change) = self.change_to_log(&act.action, plan, &result) {
             self.turn.gate.log_chat(change);
-            // The next call may name this message. After a failure the change waits for the next batch.
+            // A deletion must hold for the next check of sources. After a failure it waits for the next batch.
             self.turn.gate.flush_chat_log().await.ok();
         }
         Ok(Output { text: result.to_string(), sources })

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::{Attempt, Output, records::shown};
 use crate::{
     Standing,
-    context::{logged_sources, visible_text},
+    logged::{logged_sources, visible_text},
     run::Run,
 };
 
@@ -96,6 +96,7 @@ impl Run<'_> {
         let (policy, context) = (standing.policy()?, standing.ruling()?.rule.context());
         let room = self.room(standing);
         let chat = chat.or(room.map(|room| room.chat)).map(|chat| chat.to_string());
+        self.turn.gate.flush_chat_log().await?;
         let found = self.turn.gate.store.search_chat_log(&self.task.bot_id, chat.as_deref(), query, CANDIDATES).await?;
         let (mut places, mut horizons, mut traced) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let asked = self.request.sources();

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{Attempt, Output, failed};
 use crate::{
     Standing,
-    context::{logged_sources, visible_text},
+    logged::{logged_sources, visible_text},
     run::Run,
 };
 
@@ -45,6 +45,7 @@ impl Run<'_> {
         let before = cursor.map(str::parse).transpose();
         let before = before.map_err(|_| failed("`cursor` must be the `next` of an earlier page"))?;
         let (policy, context) = (standing.policy()?, standing.ruling()?.rule.context());
+        self.turn.gate.flush_chat_log().await?;
         let mut logged =
             self.turn.gate.store.chat_log(&self.task.bot_id, &to_json(address), before, KEPT.unsigned_abs()).await?;
         let horizon = self.horizon(standing, place.chat).await?;
