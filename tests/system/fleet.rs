@@ -45,6 +45,22 @@ async fn the_next_worker_resumes_after_a_drain_and_after_a_crash() {
 }
 
 #[tokio::test]
+async fn a_slot_goes_home_when_its_pin_is_lifted() {
+    let site = Site::shared(Postgres::shared()).await;
+    let (server, _one, _two) = (site.start("server").await, site.worker("one").await, site.worker("two").await);
+    let tenant = site.tenant("pinned", &server).await.ready().await;
+    let homes = site.slots(|_| true).await;
+    for worker in ["one", "two"] {
+        site.gather_slots(worker).await;
+        for slot in &homes {
+            site.admin::<Value>(&["move-slot", &slot.id]).await;
+        }
+        site.slots(|slot| homes.iter().any(|home| home.id == slot.id && home.holder == slot.holder)).await;
+    }
+    both_answer(&tenant, "home again").await;
+}
+
+#[tokio::test]
 async fn a_worker_whose_database_goes_silent_ends_so_that_it_can_be_started_again() {
     let site = Site::shared(Postgres::shared()).await;
     let mut url: url::Url = site.setting("DATABASE_URL").parse().unwrap();

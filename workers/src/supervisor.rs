@@ -41,8 +41,8 @@ struct Supervisor {
     /// The workers among which slots were last shared.
     serving: Vec<String>,
     slots_due: Instant,
-    /// The last reading of all slots found nothing to do or to wait for.
-    was_settled: bool,
+    /// The last reading of all slots found each of them [in its place](Self::is_in_place).
+    were_in_place: bool,
 }
 
 /// Returns once the worker is shutting down and has released every slot.
@@ -51,7 +51,7 @@ pub(crate) async fn run(worker: Arc<Worker>) {
     worker.gate.cluster.publish(Notice::Fleet).await;
     let mut ticks = interval(LOOK_AT_WORKERS_EVERY);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let (running, slot_tasks, refreshes, serving, was_settled) = Default::default();
+    let (running, slot_tasks, refreshes, serving, were_in_place) = Default::default();
     let mut this = Supervisor {
         worker: Arc::clone(&worker),
         running,
@@ -59,7 +59,7 @@ pub(crate) async fn run(worker: Arc<Worker>) {
         refreshes,
         serving,
         slots_due: Instant::now(),
-        was_settled,
+        were_in_place,
     };
     loop {
         let checked = tokio::select! {
@@ -128,17 +128,19 @@ impl Supervisor {
         if serving == self.serving && Instant::now() < self.slots_due {
             return Ok(());
         }
-        // Reading every slot would be most of what an idle worker does.
+        // While nothing changes, the database's summary spares reading every slot.
         let (store, runs) =
             (&self.worker.gate.store, self.running.values().map(|running| &running.row).collect::<Vec<_>>());
-        if serving == self.serving && self.was_settled && store.slots_are_settled(me, &runs).await? {
+        if serving == self.serving && self.were_in_place && store.slots_are_settled(me, &runs).await? {
             self.slots_due = Instant::now() + LOOK_AT_SLOTS_EVERY;
+            self.worker.gate.metrics.slots_unheld.set(0);
+            self.worker.gate.metrics.revision_lag.set(0);
             return self.wake_backlog().await;
         }
         let wanted = store.wanted_slots().await?;
         let alive = workers.into_iter().map(|worker| worker.id).collect();
         self.serving = serving;
-        self.was_settled = wanted.iter().all(|slot| self.is_settled(slot, &alive));
+        self.were_in_place = wanted.iter().all(|slot| self.is_in_place(slot));
         self.slots_due = Instant::now() + LOOK_AT_SLOTS_EVERY;
         self.stop_strays(&wanted);
         self.take_own(&wanted, &alive).await?;
@@ -146,13 +148,12 @@ impl Supervisor {
         self.wake_backlog().await
     }
 
-    fn is_settled(&self, slot: &Wanted, alive: &HashSet<String>) -> bool {
-        match &slot.holder {
-            Some(holder) if *holder == self.worker.id => {
-                self.belongs_here(slot) && slot.pinned_to.is_none() && slot.head <= slot.revision.unwrap_or_default()
-            }
-            Some(holder) => alive.contains(holder) && !self.belongs_here(slot),
-            None => false,
+    /// What the database's summary can't tell: that a slot is here just if it belongs here, and not by a pin, which
+    /// may be lifted unseen.
+    fn is_in_place(&self, slot: &Wanted) -> bool {
+        match slot.holder.as_ref() == Some(&self.worker.id) {
+            true => self.belongs_here(slot) && slot.pinned_to.is_none(),
+            false => !self.belongs_here(slot),
         }
     }
 
