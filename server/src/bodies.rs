@@ -2,11 +2,9 @@
 
 use std::{
     cell::RefCell,
-    collections::HashMap,
     io,
     pin::Pin,
     rc::Rc,
-    sync::{Arc, Weak},
     task::{Context, Poll},
     time::{Duration, Instant},
 };
@@ -20,20 +18,14 @@ use actix_web::{
     web::Bytes,
 };
 use futures_util::{StreamExt, stream};
-use parking_lot::Mutex;
 use tokio::time::timeout;
 
-use crate::{
-    error::{ApiError, Result},
-    guard::header_text,
-    input::SMALL_BODY,
-};
+use crate::{guard::header_text, input::SMALL_BODY};
 
 /// How long any body may take.
 pub const GRACE: Duration = Duration::from_secs(10);
 /// So many bytes earn it one more second, so that a large file gets through a slow line.
 pub const SLOWEST_RATE: u32 = 16 << 10;
-const MOST_UPLOADS: usize = 16;
 
 /// A request's chunked body, which its reader can't drop.
 pub struct Kept(Rc<RefCell<Payload>>);
@@ -92,25 +84,9 @@ pub fn is_late(error: &actix_web::Error) -> bool {
     matches!(cause, Some(PayloadError::Io(cause)) if cause.kind() == io::ErrorKind::TimedOut)
 }
 
-/// Each person's requests under way whose bodies may be large. They wait for their tenant's lane in memory.
-#[derive(Default)]
-pub struct Uploads(Mutex<HashMap<String, Weak<()>>>);
-
-impl Uploads {
-    /// Counts the request, if it is such a one, until the result is dropped.
-    pub fn admit(&self, request: &HttpRequest, who: &str) -> Result<Option<Arc<()>>> {
-        let length = header_text(request, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
-        let may_grow = [header::TRANSFER_ENCODING, header::CONTENT_ENCODING];
-        if length.unwrap_or(0) <= SMALL_BODY && !may_grow.iter().any(|name| request.headers().contains_key(name)) {
-            return Ok(None);
-        }
-        let mut uploads = self.0.lock();
-        uploads.retain(|_, upload| upload.strong_count() > 0);
-        let upload = uploads.get(who).and_then(Weak::upgrade).unwrap_or_default();
-        if Arc::strong_count(&upload) > MOST_UPLOADS {
-            return Err(ApiError::too_many("large requests at once", Duration::ZERO));
-        }
-        uploads.insert(who.to_owned(), Arc::downgrade(&upload));
-        Ok(Some(upload))
-    }
+/// Whether the body may be large. Such bodies wait for their tenant's lane in memory.
+pub fn is_upload(request: &HttpRequest) -> bool {
+    let length = header_text(request, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
+    let may_grow = [header::TRANSFER_ENCODING, header::CONTENT_ENCODING];
+    length.unwrap_or(0) > SMALL_BODY || may_grow.iter().any(|name| request.headers().contains_key(name))
 }

@@ -21,6 +21,9 @@ use crate::{
     wire,
 };
 
+/// Of one tenant. The staff's have no limit.
+const MOST_OPEN: u32 = 1000;
+
 /// See what an invitation offers. Its token is all the proof that this needs.
 #[utoipa::path(tag = "team", security(()), responses((status = 200, body = InvitationOffer)))]
 #[post("/invitations/offer")]
@@ -64,6 +67,10 @@ pub async fn create(
     let days = Some(new.days.unwrap_or(7)).filter(|days| (1..=30).contains(days));
     let days = days.ok_or_else(|| ApiError::invalid("invalid_body", "`days` is from 1 to 30"))?;
     let note = if new.note.trim().is_empty() { "" } else { label(&new.note)? };
+    if tenant.is_some() && state.store().invitations(tenant, None, MOST_OPEN).await?.len() >= MOST_OPEN as usize {
+        let detail = format!("a tenant has at most {MOST_OPEN} open invitations; revoke one first");
+        return Err(ApiError::conflict("too_many_invitations", detail));
+    }
     // What a token makes ends no later than it does.
     let latest = match &maker.credential {
         Credential::Token(token) => token.expires_at,

@@ -18,6 +18,7 @@ mod probes;
 mod staff;
 mod state;
 mod tenant;
+mod under_way;
 mod webhook;
 mod widgets;
 mod window;

@@ -11,8 +11,8 @@ use url::Url;
 use crate::{
     Config,
     auth::{cookies::Cookies, jwt::Signer, platform::PlatformSignIn},
-    bodies::Uploads,
     tenant::{Avatars, Directories, Lanes, SandboxControl},
+    under_way::UnderWay,
 };
 
 pub struct State {
@@ -29,7 +29,8 @@ pub struct State {
     pub sign_ins: Vec<PlatformSignIn>,
     pub sandbox: Option<SandboxControl>,
     pub lanes: Lanes,
-    pub uploads: Uploads,
+    pub uploads: UnderWay,
+    pub streams: UnderWay,
     pub directories: Directories,
     pub avatars: Avatars,
 }
@@ -50,7 +51,8 @@ impl State {
             sign_ins: sign_ins.collect::<Result<_, _>>()?,
             sandbox: gate.sandbox.as_ref().map(|link| SandboxControl::new(link.origin.clone())).transpose()?,
             lanes: Lanes::default(),
-            uploads: Uploads::default(),
+            uploads: UnderWay::uploads(),
+            streams: UnderWay::streams(),
             directories: Directories::default(),
             avatars: Avatars::default(),
             gate,

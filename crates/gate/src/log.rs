@@ -21,6 +21,7 @@ const PER_CHAT: u32 = 600;
 const SAMPLE: u32 = 100;
 /// While the database is away, decisions past this many are only counted.
 const MOST_WAITING: usize = 50_000;
+const TOO_MANY_WAITING: &str = "the database took no writes for a while";
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -53,9 +54,8 @@ impl Unwritten {
         *total += count;
     }
 
-    fn count_only(&mut self, decision: decisions::Model) {
-        let place = decision.chat.as_deref().unwrap_or("DMs");
-        let message = format!("a flood in {place} is sampled, so these decisions are missing from the log");
+    fn count_only(&mut self, decision: decisions::Model, cause: &str) {
+        let message = format!("{cause}, so these decisions are missing from the log");
         self.count((decision.tenant_id, decision.bot, "sampled"), &message, 1);
     }
 }
@@ -80,13 +80,15 @@ impl Gate {
     pub fn log_decision(&self, decision: decisions::Model) {
         let mut log = self.log.gathered.lock();
         let kept = log.is_within(&decision, &decision.sender, PER_SENDER)
-            && log.is_within(&decision, decision.chat.as_deref().unwrap_or_default(), PER_CHAT)
-            && log.unwritten.decisions.len() < MOST_WAITING;
-        if kept {
+            && log.is_within(&decision, decision.chat.as_deref().unwrap_or_default(), PER_CHAT);
+        if !kept {
+            let cause = format!("a flood in {} is sampled", decision.chat.as_deref().unwrap_or("DMs"));
+            log.unwritten.count_only(decision, &cause);
+        } else if log.unwritten.decisions.len() >= MOST_WAITING {
+            log.unwritten.count_only(decision, TOO_MANY_WAITING);
+        } else {
             log.unwritten.touched.insert(decision.tenant_id.clone());
             log.unwritten.decisions.push(decision);
-        } else {
-            log.unwritten.count_only(decision);
         }
     }
 
@@ -109,7 +111,7 @@ impl Gate {
             let waiting = &mut self.log.gathered.lock().unwritten;
             batch.decisions.append(&mut waiting.decisions);
             let excess = batch.decisions.split_off(batch.decisions.len().min(MOST_WAITING));
-            excess.into_iter().for_each(|decision| waiting.count_only(decision));
+            excess.into_iter().for_each(|decision| waiting.count_only(decision, TOO_MANY_WAITING));
             waiting.decisions = batch.decisions;
             waiting.touched.extend(batch.touched);
             batch.incidents.into_iter().for_each(|(key, (message, count))| waiting.count(key, &message, count));

@@ -146,6 +146,7 @@ impl Gate {
         if asked.draft.text.is_none() && text == base_text {
             return Ok(Some(Published { revision: base, diff, warnings }));
         }
+        self.check_room_for_revision(tenant, text.len()).await?;
         let draft = revisions::Draft { parent: base, text: &text, summary: &asked.summary, widens: diff.widens };
         let Some(revision) = self.store.append_revision(tenant, draft, actor).await? else { return Ok(None) };
         self.heads.of(tenant).advance(&Arc::new(Revision::new(revision, policy)));

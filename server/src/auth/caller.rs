@@ -19,6 +19,7 @@ use postern_store::{
 
 use super::cookies::Kind;
 use crate::{
+    bodies,
     error::{ApiError, Result},
     guard::bearer_token,
     limits,
@@ -95,7 +96,7 @@ pub async fn identify(
 ) -> actix_web::Result<ServiceResponse> {
     let admitted = admit(&state, request.request()).await.and_then(|caller| {
         let Some(caller) = caller else { return Ok(None) };
-        let upload = state.uploads.admit(request.request(), &caller.user.id);
+        let upload = bodies::is_upload(request.request()).then(|| state.uploads.admit(&caller.user.id)).transpose();
         request.extensions_mut().insert(caller);
         upload
     });

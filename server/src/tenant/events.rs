@@ -14,7 +14,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{auth::Viewer, state::State};
+use crate::{auth::Viewer, error::Result, state::State};
 
 /// Access is checked only as a stream opens, so none stays open for long.
 const LIFETIME: Duration = Duration::from_secs(300);
@@ -24,17 +24,21 @@ const KEEP_ALIVE: Duration = Duration::from_secs(20);
 /// Follow the tenant's changes as server-sent events. The stream ends after five minutes.
 #[utoipa::path(tag = "activity", responses((status = 200, body = LiveEvent, content_type = "text/event-stream")))]
 #[get("/events")]
-pub async fn follow_events(viewer: Viewer, state: Data<State>) -> HttpResponse {
-    let listener = (state.gate.cluster.subscribe(), viewer.tenant.clone());
-    let later = stream::unfold(listener, |(mut notices, tenant)| async move {
+pub async fn follow_events(viewer: Viewer, state: Data<State>) -> Result<HttpResponse> {
+    let counted = state.streams.admit(&viewer.caller.user.id)?;
+    let listener = (state.gate.cluster.subscribe(), viewer.tenant.clone(), counted);
+    let later = stream::unfold(listener, |(mut notices, tenant, counted)| async move {
         let frame = match timeout(KEEP_ALIVE, next_event(&mut notices, &tenant)).await {
             Ok(event) => frame(&event?),
             Err(_) => Ok(Bytes::from_static(b":\n\n")),
         };
-        Some((frame, (notices, tenant)))
+        Some((frame, (notices, tenant, counted)))
     });
     let frames = stream::iter([frame(&LiveEvent::Reload)]).chain(later).take_until(sleep(LIFETIME));
-    HttpResponse::Ok().content_type("text/event-stream").insert_header(("x-accel-buffering", "no")).streaming(frames)
+    Ok(HttpResponse::Ok()
+        .content_type("text/event-stream")
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(frames))
 }
 
 async fn next_event(notices: &mut Receiver<Notice>, ours: &str) -> Option<LiveEvent> {

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use postern_api::{DecisionFilter, LiveEvent, Paging};
+use postern_cluster::Notice;
 use postern_policy::Outcome;
-use postern_store::cards::Kind;
+use postern_store::{accounts::Role, cards::Kind};
 use serde_json::json;
 
 use crate::support::{App, MEMBER, OWNER, POLICY, STRANGER, Tenant, dm, page, typed};
@@ -34,6 +35,28 @@ impl Events {
             }
         }
     }
+}
+
+#[tokio::test]
+async fn a_person_has_256_streams_open_and_no_more() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await;
+    let mut open = Vec::new();
+    for _ in 0..256 {
+        open.push(Events::of(&tenant).await);
+    }
+    assert!(tenant.raw.get(&tenant.path("/events")).await.refused(429, "rate_limited").contains("open streams"));
+    let colleague = tenant.member(77, Role::Viewer).await;
+    assert_eq!(colleague.request("GET", &tenant.path("/events")).send().await.unwrap().status(), 200);
+
+    // The server learns that they are closed as it writes to them.
+    drop(open);
+    let reopened = async {
+        while tenant.raw.request("GET", &tenant.path("/events")).send().await.unwrap().status() != 200 {
+            app.gate.cluster.publish(Notice::Bots { tenant: tenant.id.clone() }).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(90), reopened).await.unwrap();
 }
 
 #[tokio::test]

@@ -59,6 +59,21 @@ async fn defaults_bind_every_tenant_without_an_override() {
 }
 
 #[tokio::test]
+async fn a_full_tenant_publishes_twenty_times_an_hour() {
+    let app = App::start().await;
+    let tenant = app.tenant("acme").await.with_bot().await;
+    app.set_quotas(&tenant, json!({ "storage_bytes": POLICY.len() })).await;
+    let publish = async |number: u32| tenant.api.put_policy(&format!("{POLICY}# {number}\n"), None, false).await;
+    for number in 0..20 {
+        publish(number).await.unwrap();
+    }
+    let problem = refusal(publish(20).await);
+    assert!(problem.code == "quota_exceeded" && problem.detail.contains("publish again in"), "{problem:?}");
+    app.set_quotas(&tenant, json!({ "storage_bytes": 1 << 20 })).await;
+    assert_eq!(publish(20).await.unwrap().revision, 22);
+}
+
+#[tokio::test]
 async fn a_spent_quota_names_itself_and_an_erasure_gives_nothing_back() {
     postern_test_services::clear_of_the_hour();
     let app = App::start().await;

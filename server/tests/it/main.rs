@@ -10,6 +10,7 @@ mod bodies;
 mod bots;
 mod connecting;
 mod data;
+mod decision_log;
 mod description;
 mod drafts;
 mod history;

@@ -1,6 +1,10 @@
 //! Members, invitations, tokens that make tokens, and signing out everywhere.
 
-use postern_store::accounts::Role;
+use postern_store::{
+    Actor, DAY,
+    accounts::{NewInvitation, Role},
+    now,
+};
 use serde_json::{Value, json};
 
 use crate::support::{App, Caller, PUBLIC_URL, Reply, Tenant};
@@ -92,4 +96,22 @@ async fn signing_out_everywhere_ends_ones_own_sessions_alone() {
     laptop.get("/api/v1/me").await.expect(401);
     laptop.post("/api/v1/auth/refresh", Value::Null).await.expect(401);
     other.get("/api/v1/me").await.expect(200);
+}
+
+#[tokio::test]
+async fn a_tenant_has_a_thousand_open_invitations() {
+    let app = App::start().await;
+    let (tenant, other) = (app.tenant("acme").await, app.tenant("other").await);
+    let maker = tenant.raw.get("/api/v1/me").await.json();
+    for expires_at in [now() - 1].into_iter().chain([now() + DAY; 999]) {
+        let (tenant, maker) = (Some(tenant.id.as_str()), (maker["id"].as_str().unwrap(), None));
+        let new = NewInvitation { tenant, role: Role::Viewer, note: "", maker, expires_at };
+        app.store().invite(new, &Actor::named("Test")).await.unwrap();
+    }
+    let (path, new) = (tenant.path("/invitations"), json!({ "role": "viewer" }));
+    let last = tenant.raw.post(&path, new.clone()).await.expect(201).json();
+    tenant.raw.post(&path, new).await.refused(409, "too_many_invitations");
+    invite(&other.raw, &other.path("/invitations"), "viewer").await;
+    tenant.raw.call("DELETE", &format!("{path}/{}", last["id"].as_str().unwrap()), Value::Null).await.expect(204);
+    invite(&tenant.raw, &path, "viewer").await;
 }

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use postern_cluster::{Budget, Rate};
+
 use crate::{Gate, GateError, Result, quotas::periods};
 
 /// The decision's reason for each quota that stops turns.
 const REASONS: [&str; 3] = ["quota_turns", "quota_tokens", "quota_storage"];
 /// Whatever the quota. The dashboard holds them all, for its menus.
 const MOST_BOTS: u64 = 200;
+const REVISIONS_PAST_QUOTA: Rate = Rate::Window { limit: 20, per: Duration::from_secs(3600) };
 /// How long a verdict is reused, and so how far a busy tenant can overshoot.
 const VERDICT_LIFE: Duration = Duration::from_secs(1);
 /// Measuring storage reads all of a tenant's texts.
@@ -46,6 +49,19 @@ impl Gate {
                 )))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// A full tenant can still change its policy, but too seldom to fill the database with revisions.
+    pub(crate) async fn check_room_for_revision(&self, tenant: &str, bytes: usize) -> Result<()> {
+        match self.check_storage_quota(tenant, bytes).await {
+            Err(GateError::Quota(full)) => {
+                let budget = Budget { key: format!("revisions-past-quota:{tenant}"), rate: REVISIONS_PAST_QUOTA };
+                self.cluster.take(&[budget]).await.map_err(|wait| {
+                    GateError::Quota(format!("{full}, or publish again in {} min", wait.as_secs() / 60 + 1))
+                })
+            }
+            checked => checked,
         }
     }
 
