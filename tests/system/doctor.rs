@@ -65,7 +65,7 @@ async fn it_follows_an_installation_from_health_into_trouble() {
     for site in [sqlite, Site::shared(Postgres::shared()).await] {
         let postern = site.start("serve").await;
         let tenant = site.tenant("patient", &postern).await.ready().await;
-        site.set("PUBLIC_URL", &postern.origin);
+        site.set("PUBLIC_URL", &*postern.origin);
         until(async || troubles(&site).await, Vec::is_empty).await;
         let text = String::from_utf8(site.command(&["doctor"]).output().unwrap().stdout).unwrap();
         assert!(

@@ -55,7 +55,7 @@ impl Shell {
         let provider = ProviderSettings { kind: ProviderKind::Openai, base_url, api_key: None };
         let api = postern_api::Client::with_token(&server.origin, &token).unwrap().tenant(&tenant);
         api.put_provider("main", &provider).await.unwrap();
-        Self { variables: vec![("POSTERN_SERVER", server.origin.clone()), ("POSTERN_TOKEN", token)], ..Self::new() }
+        Self { variables: vec![("POSTERN_SERVER", server.origin.to_string()), ("POSTERN_TOKEN", token)], ..Self::new() }
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use crate::Entry;
 use crate::draft::{CallPiece, Draft};
+use crate::json::{arguments_text, object, some_or_null, string, usage};
 use crate::outgoing::Outgoing;
-use crate::protocol::{Protocol, arguments_text, object, some_or_null, string, usage};
+use crate::protocol::Protocol;
 
 /// The API demands a limit, and every model accepts this one.
 const MAX_TOKENS: u32 = 4096;

@@ -8,9 +8,11 @@ use reqwest::{Method, Request};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
+use crate::anthropic::Anthropic;
 use crate::failure::{Failure, is_error};
+use crate::openai::OpenAi;
 use crate::protocol::Protocol;
-use crate::{Endpoint, LONGEST_ANSWER, LONGEST_LISTING};
+use crate::{Endpoint, Kind, LONGEST_ANSWER, LONGEST_LISTING};
 
 impl Endpoint {
     pub(crate) fn key(&self) -> Option<&str> {
@@ -88,4 +90,15 @@ pub(crate) fn secret_header(text: &str) -> Option<HeaderValue> {
 pub(crate) fn set_json(request: &mut Request, body: &Value) {
     request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     *request.body_mut() = Some(body.to_string().into());
+}
+
+impl Kind {
+    /// `None` for a webhook, which is no model's API.
+    pub(crate) fn protocol(self) -> Option<&'static dyn Protocol> {
+        match self {
+            Self::OpenAi => Some(&OpenAi),
+            Self::Anthropic => Some(&Anthropic),
+            Self::Webhook => None,
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod compact;
 mod draft;
 mod entry;
 mod failure;
+mod json;
 pub mod mcp;
 mod objection;
 mod openai;

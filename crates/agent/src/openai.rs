@@ -4,8 +4,9 @@ use reqwest::header::{AUTHORIZATION, HeaderName};
 use serde_json::{Value, json};
 
 use crate::draft::{CallPiece, Draft};
+use crate::json::{arguments_text, object, some_or_null, string, text_of, usage};
 use crate::outgoing::Outgoing;
-use crate::protocol::{Protocol, arguments_text, object, some_or_null, string, text_of, usage};
+use crate::protocol::Protocol;
 use crate::{Entry, ToolCall};
 
 pub(crate) struct OpenAi;

@@ -17,7 +17,7 @@ use clap_complete::Shell;
 
 use crate::{roles::Role, settings::Settings, telemetry::LogFormat};
 
-// The system's allocator took a fifth of an answer's CPU time.
+// An answer makes many small allocations, often freed on another thread, which the system's allocator is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -2,7 +2,7 @@
 
 use postern_chat::{
     PlatformError,
-    kit::{Transport, Undelivered, read_up_to},
+    kit::{Transport, Undelivered, read_file},
 };
 use url::Url;
 
@@ -12,11 +12,6 @@ pub(crate) async fn download(transport: &Transport, source: &str, largest: usize
     let url = Url::parse(source).ok().filter(|url| is_discords(url, &transport.origin));
     let url = url.ok_or_else(|| PlatformError::Refused("the attachment is not on one of Discord's hosts".into()))?;
     let response = transport.client.get(url).send().await.map_err(Undelivered::from)?;
-    match response.status().as_u16() {
-        200 => {}
-        status @ (429 | 500..) => return Err(Undelivered::ServerError(status).into()),
-        status => return Err(PlatformError::Refused(format!("status {status}"))),
-    }
     let too_large = || PlatformError::Refused(format!("the attachment has more than {largest} bytes"));
-    read_up_to(response, largest).await?.ok_or_else(too_large)
+    read_file(response, largest).await?.ok_or_else(too_large)
 }

@@ -2,7 +2,7 @@
 
 use sea_orm::{IntoActiveModel, QueryOrder, QuerySelect, QueryTrait, entity::prelude::*};
 
-use crate::{Result, Store, new_id, now, storable};
+use crate::{Result, Store, containing, new_id, now, storable};
 
 /// Whoever makes a change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,9 +111,7 @@ impl Store {
         let select = "SELECT * FROM audit WHERE tenant_id = $1 AND id < COALESCE($2, 'g')
             AND LOWER(actor || ' ' || action || ' ' || subject || ' ' || detail) LIKE LOWER($3) ESCAPE '!'
             ORDER BY id DESC LIMIT $4";
-        let literal = storable(words).replace('!', "!!").replace('%', "!%").replace('_', "!_");
-        let values =
-            [tenant.into(), before.map(storable).into(), format!("%{literal}%").into(), limit.cast_signed().into()];
+        let values = [tenant.into(), before.map(storable).into(), containing(words).into(), limit.cast_signed().into()];
         Ok(Entity::find().from_raw_sql(self.sql(select, values)).all(&self.searcher).await?)
     }
 

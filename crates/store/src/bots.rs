@@ -117,7 +117,7 @@ impl Store {
         Ok(Entity::find_by_id(id).one(&self.reader).await?)
     }
 
-    /// Every bot, for staff.
+    /// Every bot of the installation, unpaged.
     pub async fn all_bots(&self) -> Result<Vec<Model>> {
         Ok(Entity::find().order_by_asc(Column::Id).all(&self.reader).await?)
     }

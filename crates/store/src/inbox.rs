@@ -186,7 +186,7 @@ impl Store {
         Ok(self.total(&select, [bot.into()]).await? > 0)
     }
 
-    /// How much waits for each slot that has work, for staff.
+    /// How much waits for each slot that has work.
     pub async fn queue_depths(&self) -> Result<Vec<Depth>> {
         let select = format!(
             "SELECT bot_id, shard, SUM(inbox) AS inbox, SUM(outbox) AS outbox FROM ({WAITING}) AS waiting

@@ -73,6 +73,11 @@ pub(crate) fn storable(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }
 
+/// The pattern for `LIKE … ESCAPE '!'` that finds `text` anywhere.
+pub(crate) fn containing(text: &str) -> String {
+    format!("%{}%", storable(text).replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
 /// JSON for one of the store's own types, all of which have it. It writes a NUL as an escape.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()

@@ -128,7 +128,7 @@ impl Store {
         Ok(in_order().filter(Column::TenantId.eq(tenant)).all(&self.reader).await?)
     }
 
-    /// Every slot, for staff.
+    /// Every slot of the installation, unpaged.
     pub async fn all_slots(&self) -> Result<Vec<Model>> {
         Ok(in_order().all(&self.reader).await?)
     }

@@ -64,7 +64,7 @@ impl Store {
         self.read_one::<Entity>("SELECT * FROM tenants WHERE id = $1", [tenant.into()]).await
     }
 
-    /// Every tenant, oldest first, for staff.
+    /// Every tenant, oldest first and unpaged.
     pub async fn all_tenants(&self) -> Result<Vec<Model>> {
         let select = "SELECT * FROM tenants WHERE id NOT IN (SELECT tenant_id FROM deleted_tenants) ORDER BY id";
         Ok(Entity::find().from_raw_sql(self.sql(select, [])).all(&self.reader).await?)

@@ -1,9 +1,6 @@
 //! Fetching the files that people send.
 
-use postern_chat::{
-    PlatformError,
-    kit::{Undelivered, read_up_to},
-};
+use postern_chat::{PlatformError, kit::read_file};
 
 use crate::{account::Account, method::Call, wire};
 
@@ -17,12 +14,7 @@ impl Account {
         let path = file.file_path.ok_or_else(|| PlatformError::Refused("it gave no path to the file".into()))?;
 
         let response = self.api.file(&path).await?;
-        match response.status().as_u16() {
-            200 => {}
-            status @ (429 | 500..) => return Err(Undelivered::ServerError(status).into()),
-            status => return Err(PlatformError::Refused(format!("status {status}"))),
-        }
         // The size that Telegram states is optional, and no promise.
-        read_up_to(response, largest).await?.ok_or_else(too_large)
+        read_file(response, largest).await?.ok_or_else(too_large)
     }
 }

@@ -11,7 +11,6 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use postern_sandbox::Sandbox;
-use postern_test_services::{Postgres, Redis};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
@@ -20,16 +19,16 @@ use tokio::{
 use url::Url;
 
 use crate::{
-    postern::{ENTRIES, Installation},
+    postern::{ENTRIES, Installation, Servers},
     traffic::{Crowd, converse},
 };
 
 const GAP: Duration = Duration::from_secs(2);
 
 pub async fn run(sandbox: &Sandbox, binary: &Path) -> Result<()> {
-    let (postgres, redis) = (Postgres::start_durable(), Redis::start());
-    let ((database, queries), (redis_url, commands)) =
-        (proxy(&postgres.create_database()).await?, proxy(&redis.url()).await?);
+    let servers = Servers::start();
+    let (postgres, redis) = servers.urls();
+    let ((database, queries), (redis_url, commands)) = (proxy(&postgres).await?, proxy(&redis).await?);
     let (site, crowds) =
         (Installation::new(binary, sandbox, Some((database, redis_url))).await?, Crowd::several(sandbox, "count", 4)?);
     let (gateway, _) = site.serve(&crowds, ENTRIES).await?;

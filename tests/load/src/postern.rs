@@ -35,9 +35,14 @@ impl Servers {
         Self(Postgres::start_durable(), Redis::start())
     }
 
+    /// The URLs of a new database, and of Redis.
+    pub fn urls(&self) -> (String, String) {
+        (self.0.create_database(), self.1.url())
+    }
+
     /// The name of each way to store, and the URLs for a new installation of it.
     pub fn and_sqlite(&self) -> [(&'static str, Option<(String, String)>); 2] {
-        [("sqlite", None), ("postgresql", Some((self.0.create_database(), self.1.url())))]
+        [("sqlite", None), ("postgresql", Some(self.urls()))]
     }
 }
 

@@ -15,9 +15,8 @@ const LISTENING: &str = "Postern is listening on ";
 pub struct Process {
     child: Child,
     output: PathBuf,
-    pub origin: String,
-    /// The same, for those who must not call it once it is gone.
-    pub(super) live_origin: Arc<str>,
+    /// Those who must not call it once it is gone hold this weakly.
+    pub origin: Arc<str>,
 }
 
 impl Process {
@@ -25,13 +24,12 @@ impl Process {
     pub(super) async fn start(command: &mut Command, output: PathBuf) -> Self {
         let file = File::create(&output).unwrap();
         let child = command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
-        let mut process = Self { child, output, origin: String::new(), live_origin: Arc::default() };
+        let mut process = Self { child, output, origin: Arc::default() };
         let origin = async || {
             assert_eq!(process.child.try_wait().unwrap(), None, "{}", process.output());
-            process.output().lines().find_map(|line| line.strip_prefix(LISTENING).map(str::to_owned))
+            process.output().lines().find_map(|line| line.strip_prefix(LISTENING).map(Arc::from))
         };
         process.origin = until(origin, Option::is_some).await.unwrap();
-        process.live_origin = process.origin.as_str().into();
         process
     }
 

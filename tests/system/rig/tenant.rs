@@ -27,7 +27,7 @@ impl Tenant {
         let base_url = format!("{}/v1", site.sandbox.origin());
         let provider = ProviderSettings { kind: ProviderKind::Openai, base_url, api_key: Some(world.api_key()) };
         api.put_provider("main", &provider).await.unwrap();
-        let (server, file) = (Arc::downgrade(&server.live_origin), site.home.path().join(format!("readout-{id}.log")));
+        let (server, file) = (Arc::downgrade(&server.origin), site.home.path().join(format!("readout-{id}.log")));
         let readout = Readout { server, tenant: id.clone(), token: token.clone(), file };
         Self { id, api, world, token, readout }
     }
@@ -35,7 +35,7 @@ impl Tenant {
     /// Calls this server from now on.
     pub fn turn_to(&mut self, server: &Process) {
         self.api = Client::with_token(&server.origin, &self.token).unwrap().tenant(&self.id);
-        self.readout.server = Arc::downgrade(&server.live_origin);
+        self.readout.server = Arc::downgrade(&server.origin);
     }
 
     /// Ada owns the bots. Ben is a member, in DMs, in the guild's `general` and in `group`. Others are strangers.

@@ -3,6 +3,7 @@
 use reqwest012::Response;
 
 use super::Undelivered;
+use crate::PlatformError;
 
 /// Of an API's answer or a socket's frame. One that is refused comes again and holds up those behind it, so this lies
 /// far above a hundred of the longest messages, or the largest guild.
@@ -27,4 +28,13 @@ pub async fn read_up_to(mut response: Response, largest: usize) -> Result<Option
 pub async fn read_answer(response: Response) -> Result<Vec<u8>, Undelivered> {
     let too_large = || Undelivered::Unanswered(format!("its answer is larger than {} MiB", LARGEST_ANSWER >> 20));
     read_up_to(response, LARGEST_ANSWER).await?.ok_or_else(too_large)
+}
+
+/// The file that a download gave; `None` if it has more than `largest` bytes.
+pub async fn read_file(response: Response, largest: usize) -> Result<Option<Vec<u8>>, PlatformError> {
+    match response.status().as_u16() {
+        200 => Ok(read_up_to(response, largest).await?),
+        status @ (429 | 500..) => Err(Undelivered::ServerError(status).into()),
+        status => Err(PlatformError::Refused(format!("status {status}"))),
+    }
 }

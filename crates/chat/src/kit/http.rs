@@ -37,7 +37,8 @@ impl Transport {
     }
 }
 
-fn is_loopback(origin: &Url) -> bool {
+/// Whether the URL names this machine.
+pub fn is_loopback(origin: &Url) -> bool {
     origin.host().is_some_and(|host| match host {
         Host::Domain(name) => name == "localhost",
         Host::Ipv4(address) => address.is_loopback(),

@@ -1,6 +1,6 @@
 //! Waiting: for a budget, or after a failure.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use postern_cluster::{Budget, Cluster, Rate};
 
@@ -34,8 +34,7 @@ pub fn retry_after(seconds: Option<f64>) -> Duration {
 
 /// The time in Unix milliseconds.
 pub fn now_ms() -> i64 {
-    let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    i64::try_from(elapsed.as_millis()).unwrap_or(i64::MAX)
+    chrono::Utc::now().timestamp_millis()
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! Checks that Redis and the public URL answer.
 
 use anyhow::{Result, ensure};
+use postern_chat::kit::is_loopback;
 use postern_cluster::RedisCluster;
 use postern_egress::Egress;
 use reqwest::{Method, Request};
 use secrecy::ExposeSecret;
-use url::{Host, Url};
+use url::Url;
 
 use super::Finding;
 use crate::settings::Settings;
@@ -48,12 +49,4 @@ async fn is_ready(origin: &Url) -> Result<()> {
     ensure!(reply.status.is_success(), "it answers {}", reply.status);
     ensure!(reply.body == b"ok\n", "something other than Postern answers");
     Ok(())
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }

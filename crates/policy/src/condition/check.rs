@@ -182,7 +182,7 @@ impl Checker<'_> {
 
     fn note_fact(&mut self, operands: &[IdedExpr]) -> Option<()> {
         let [IdedExpr { expr: Expr::Ident(root), .. }, key] = operands else { return None };
-        let look_up = match literal(key).filter(|_| root == "facts")?.split_once(':')? {
+        let look_up = match literal_text(key).filter(|_| root == "facts")?.split_once(':')? {
             ("member-of", chat) => LookUp::MemberOf(chat.parse().ok()?),
             ("can-view", channel) => LookUp::CanView(channel.parse().ok()?),
             ("list", name) => LookUp::List(name.to_owned()),
@@ -198,7 +198,7 @@ impl Checker<'_> {
         let misused =
             || Fault::new("`matches` takes one pattern, written out", "write it like `text.matches(\"^hi\")`");
         let [subject, mut pattern] = <[IdedExpr; 2]>::try_from(operands.collect::<Vec<_>>()).map_err(|_| misused())?;
-        let source = literal(&pattern).ok_or_else(misused)?;
+        let source = literal_text(&pattern).ok_or_else(misused)?;
         let regex = self.regexes.build(&[source.to_owned()], false).map_err(|(_, cause)| {
             Fault::new(format!("the pattern {} cannot be used: {cause}", quoted(source)), "make it simpler")
         })?;
@@ -232,7 +232,7 @@ impl Checker<'_> {
 
 /// A mistyped time zone would fail on every message.
 fn check_zone(call: &CallExpr) -> Result<(), Fault> {
-    let Some(zone) = call.args.first().and_then(literal) else { return Ok(()) };
+    let Some(zone) = call.args.first().and_then(literal_text) else { return Ok(()) };
     let mut context = super::program::context();
     context.add_variable_from_value("zone", zone);
     run_alone("timestamp(0).getHours(zone)", &context).map(drop).ok_or_else(|| {
@@ -240,7 +240,7 @@ fn check_zone(call: &CallExpr) -> Result<(), Fault> {
     })
 }
 
-fn literal(expression: &IdedExpr) -> Option<&str> {
+pub(crate) fn literal_text(expression: &IdedExpr) -> Option<&str> {
     match &expression.expr {
         Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
         _ => None,

@@ -17,6 +17,8 @@ use std::{
 
 use chrono::{DateTime, Utc};
 
+#[cfg(feature = "cel")]
+pub(crate) use self::check::literal_text;
 use self::program::Program;
 use crate::{Event, LookUp, Rule, Tier, read::Regexes};
 

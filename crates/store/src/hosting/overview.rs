@@ -3,7 +3,7 @@
 use sea_orm::FromQueryResult;
 
 use super::Window;
-use crate::{Result, Store, hubs, storable, workers::ALIVE};
+use crate::{Result, Store, containing, hubs, workers::ALIVE};
 
 const SLOTS: &str = "slots JOIN tenants ON tenants.id = slots.tenant_id JOIN bots ON bots.id = slots.bot_id";
 
@@ -118,6 +118,5 @@ fn holds(text: &str) -> String {
 
 fn pattern(wanted: &str) -> String {
     // SQLite refuses a very long pattern, and no row's text is as long as this.
-    let wanted: String = storable(wanted.trim()).chars().take(500).collect();
-    format!("%{}%", wanted.replace('_', " ").replace('!', "!!").replace('%', "!%"))
+    containing(&wanted.trim().replace('_', " ").chars().take(500).collect::<String>())
 }

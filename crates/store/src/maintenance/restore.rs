@@ -13,7 +13,7 @@ use super::{
     link::{Access, connect, is_postgres, sql},
     schema::{self, Kind, Table},
 };
-use crate::{Keys, connect::lock_schema, rotation::key_check_place, storable};
+use crate::{Keys, batches::rows, connect::lock_schema, rotation::key_check_place, storable};
 
 /// One insert ends at either of these. Both databases take over 32,000 values in a statement.
 const VALUES_AT_ONCE: usize = 2_000;
@@ -131,9 +131,8 @@ async fn insert(db: &impl ConnectionTrait, table: &Table, values: Vec<Value>) ->
     if values.is_empty() {
         return Ok(());
     }
-    let marks = Vec::from_iter((1..=values.len()).map(|number| format!("${number}")));
-    let rows = Vec::from_iter(marks.chunks(table.columns.len()).map(|row| row.join(", "))).join("), (");
-    let insert = format!("INSERT INTO \"{}\" ({}) VALUES ({rows})", table.name, table.quoted_columns());
+    let rows = rows(values.len() / table.columns.len(), table.columns.len(), 0);
+    let insert = format!("INSERT INTO \"{}\" ({}) {rows}", table.name, table.quoted_columns());
     db.execute_raw(sql(db, &insert, values)).await.map(drop)
 }
 

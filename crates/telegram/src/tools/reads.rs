@@ -42,7 +42,7 @@ impl Account {
                     self.call("members", &Call::in_chat("getChatAdministrators", place.chat)).await?;
                 let found = all.iter().filter(|member| is_named(member, &start));
                 let shown: Value = found.filter_map(|member| show(member, &viewer)).collect();
-                Ok(json!({"administrators": shown, "member_count": self.member_count(place.chat).await?}))
+                Ok(json!({"administrators": shown, "member_count": self.size(place.chat).await?}))
             }
             Read::Chat => Ok(compact(json!({
                 "chat": Id::TelegramChat(place.chat),
@@ -50,17 +50,13 @@ impl Account {
                 "kind": updates::kind(&viewer.chat.basics),
                 "username": viewer.chat.basics.username,
                 "description": viewer.chat.description,
-                "member_count": self.member_count(place.chat).await?,
+                "member_count": self.size(place.chat).await?,
             }))),
             Read::Permissions(None) => Ok(permissions(viewer.user, Some(&viewer.member), &viewer.chat)),
             Read::Permissions(Some(user)) => {
                 Ok(permissions(user, self.member(place.chat, user).await?.as_ref(), &viewer.chat))
             }
         }
-    }
-
-    async fn member_count(&self, chat: i64) -> Result<u32, ActionError> {
-        Ok(self.call("members", &Call::in_chat("getChatMemberCount", chat)).await?)
     }
 }
 

@@ -8,11 +8,15 @@ use serde_json::json;
 
 use super::{
     hooks::{Truth, View},
-    outline::{Outline, number, path, text},
+    outline::{Outline, number, path},
     riddle::Riddle,
 };
 use crate::{
-    Event, Id, Rule, Tier, condition::Scope, decide::place::GENERAL_TOPIC, diff::logic::Bit, document::Condition,
+    Event, Id, Rule, Tier,
+    condition::{Scope, literal_text},
+    decide::place::GENERAL_TOPIC,
+    diff::logic::Bit,
+    document::Condition,
     who::Mark,
 };
 
@@ -78,10 +82,12 @@ impl View<'_, '_> {
                 Some(event.circuit.any(options.filter(|options| !options.is_empty())?))
             }
             (operators::IN, _) if path(right)? == "sender.roles" => {
-                Some(event.bears(&Mark::Role(written_id(text(left)?).filter(|id| id.is_role())?)))
+                Some(event.bears(&Mark::Role(written_id(literal_text(left)?).filter(|id| id.is_role())?)))
             }
-            (operators::INDEX, _) if path(left)? == "facts" => match Mark::of_quote(text(right)?)? {
-                Mark::Fact(look_up) if look_up.to_string() == text(right)? => Some(event.bears(&Mark::Fact(look_up))),
+            (operators::INDEX, _) if path(left)? == "facts" => match Mark::of_quote(literal_text(right)?)? {
+                Mark::Fact(look_up) if look_up.to_string() == literal_text(right)? => {
+                    Some(event.bears(&Mark::Fact(look_up)))
+                }
                 _ => None,
             },
             _ => None,
@@ -89,7 +95,7 @@ impl View<'_, '_> {
     }
 
     fn equals(&self, variable: &IdedExpr, value: &IdedExpr) -> Option<Bit> {
-        let (event, value) = (self.event, text(value)?);
+        let (event, value) = (self.event, literal_text(value)?);
         match path(variable)?.as_str() {
             "tier" => Some(self.tier.is(event.circuit, |tier| tier.as_str() == value)),
             "rule.agent" => Some(self.ladder.agent().is(event.circuit, |agent| agent.unwrap_or("none") == value)),

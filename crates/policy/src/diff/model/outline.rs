@@ -6,6 +6,7 @@ use cel::{
 };
 
 use super::sample::matching_text;
+use crate::condition::literal_text;
 
 /// Whether these fail depends on their operands' types alone.
 const TOTAL_FUNCTIONS: &[&str] = &[
@@ -61,7 +62,7 @@ impl Outline {
         match &expression.expr {
             Expr::Literal(value) => {
                 self.shape.push_str(&format!("{value:?}"));
-                self.words.extend(text(expression).map(str::to_owned));
+                self.words.extend(literal_text(expression).map(str::to_owned));
                 self.numbers.extend(number(expression));
             }
             Expr::Call(call) => self.call(call),
@@ -94,7 +95,7 @@ impl Outline {
         let is_about_time = name.starts_with("get") || matches!(name, "timestamp" | "duration");
         self.is_fragile |= !(TOTAL_FUNCTIONS.contains(&name) || is_about_time && has_fixed_arguments);
         if name == "matches" {
-            self.words.extend(call.args.last().and_then(text).and_then(matching_text));
+            self.words.extend(call.args.last().and_then(literal_text).and_then(matching_text));
         }
         self.group(&format!("{name} {}", call.target.is_some()), call.target.as_deref().into_iter().chain(&call.args));
     }
@@ -117,13 +118,6 @@ pub fn path(expression: &IdedExpr) -> Option<String> {
             Expr::Ident(root) => Some(format!("{root}.{}", select.field)),
             _ => None,
         },
-        _ => None,
-    }
-}
-
-pub fn text(expression: &IdedExpr) -> Option<&str> {
-    match &expression.expr {
-        Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
         _ => None,
     }
 }
